@@ -1,0 +1,3 @@
+//! The `clearcut` command.
+
+fn main() {}

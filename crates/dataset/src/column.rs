@@ -1,0 +1,151 @@
+//! A view of one column's cells.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use crate::{Field, Value};
+
+/// The code of a missing cell in a column that has levels.
+pub(crate) const NO_LEVEL: u32 = u32::MAX;
+
+/// The rows that a view shows, as positions in the stored cells.
+pub(crate) type RowIndexes = Arc<[u32]>;
+
+#[derive(Debug)]
+pub(crate) enum Cells {
+    Numbers(Vec<f64>),
+    Codes(Vec<u32>),
+}
+
+/// One column of a [`Table`](crate::Table). Cheap to clone.
+///
+/// Every cell reads as an `f64`, whose meaning the field's [`Kind`](crate::Kind) gives.
+#[derive(Clone, Debug)]
+pub struct Column {
+    field: Field,
+    cells: Arc<Cells>,
+    pub(crate) rows: Option<RowIndexes>,
+}
+
+impl Column {
+    pub(crate) fn new(field: Field, cells: Cells) -> Self {
+        Self {
+            field,
+            cells: Arc::new(cells),
+            rows: None,
+        }
+    }
+
+    /// The name, kind and levels.
+    pub fn field(&self) -> &Field {
+        &self.field
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        match (&self.rows, &*self.cells) {
+            (Some(rows), _) => rows.len(),
+            (None, Cells::Numbers(numbers)) => numbers.len(),
+            (None, Cells::Codes(codes)) => codes.len(),
+        }
+    }
+
+    /// One cell: NaN if it is missing, or if there is no such row.
+    #[inline]
+    pub fn cell(&self, row: usize) -> f64 {
+        let stored = match &self.rows {
+            Some(rows) => rows.get(row).map_or(usize::MAX, |&row| row as usize),
+            None => row,
+        };
+        match &*self.cells {
+            Cells::Numbers(numbers) => numbers.get(stored).copied().unwrap_or(f64::NAN),
+            Cells::Codes(codes) => codes.get(stored).map_or(f64::NAN, |&code| decode(code)),
+        }
+    }
+
+    /// Every cell. Borrowed when the column stores numbers and is not a view.
+    pub fn cells(&self) -> Cow<'_, [f64]> {
+        if let (None, Cells::Numbers(numbers)) = (&self.rows, &*self.cells) {
+            return Cow::Borrowed(numbers);
+        }
+        let mut cells = vec![0.0; self.len()];
+        self.copy_cells(0, &mut cells);
+        Cow::Owned(cells)
+    }
+
+    /// Fills `out` with the cells from row `start` on, and with NaN past the last row.
+    pub fn copy_cells(&self, start: usize, out: &mut [f64]) {
+        let start = start.min(self.len());
+        let (out, beyond) = out.split_at_mut(out.len().min(self.len() - start));
+        beyond.fill(f64::NAN);
+        let span = start..start + out.len();
+        match (&self.rows, &*self.cells) {
+            (None, Cells::Numbers(numbers)) => out.copy_from_slice(&numbers[span]),
+            (None, Cells::Codes(codes)) => fill(out, &codes[span], decode),
+            (Some(rows), Cells::Numbers(numbers)) => {
+                fill(out, &rows[span], |row| numbers[row as usize])
+            }
+            (Some(rows), Cells::Codes(codes)) => {
+                fill(out, &rows[span], |row| decode(codes[row as usize]))
+            }
+        }
+    }
+
+    /// Every cell's level index, with `u32::MAX` for a missing one; `None` if the column has no
+    /// levels. Borrowed unless the column is a view.
+    pub fn codes(&self) -> Option<Cow<'_, [u32]>> {
+        let Cells::Codes(codes) = &*self.cells else {
+            return None;
+        };
+        Some(match &self.rows {
+            None => Cow::Borrowed(codes),
+            Some(rows) => rows.iter().map(|&row| codes[row as usize]).collect(),
+        })
+    }
+
+    /// One cell as its level's text, or else its number.
+    pub fn value(&self, row: usize) -> Value<'_> {
+        let cell = self.cell(row);
+        if self.field.kind().has_levels() && !cell.is_nan() {
+            self.field.levels().get(cell as usize).into()
+        } else {
+            cell.into()
+        }
+    }
+
+    /// This column without the levels that `gone` marks, which none of its rows may hold.
+    pub(crate) fn without_levels(&self, gone: &[bool]) -> Self {
+        let Some(codes) = self.codes() else {
+            return self.clone();
+        };
+        let mut levels = Vec::new();
+        let mut new_codes = vec![NO_LEVEL; gone.len()];
+        for (old, level) in self
+            .field
+            .levels()
+            .iter()
+            .enumerate()
+            .filter(|(old, _)| !gone[*old])
+        {
+            new_codes[old] = levels.len() as u32;
+            levels.push(level.clone());
+        }
+        let recode = |&code: &u32| new_codes.get(code as usize).copied().unwrap_or(NO_LEVEL);
+        let field = Field::new(self.field.name(), self.field.kind(), levels);
+        Self::new(field, Cells::Codes(codes.iter().map(recode).collect()))
+    }
+}
+
+#[inline]
+fn decode(code: u32) -> f64 {
+    if code == NO_LEVEL {
+        f64::NAN
+    } else {
+        f64::from(code)
+    }
+}
+
+fn fill(out: &mut [f64], from: &[u32], cell: impl Fn(u32) -> f64) {
+    for (out, &from) in out.iter_mut().zip(from) {
+        *out = cell(from);
+    }
+}

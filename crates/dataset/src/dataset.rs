@@ -1,0 +1,221 @@
+//! A table split into what is known and what is to be learned.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use crate::column::{Cells, NO_LEVEL};
+use crate::{Column, Error, ErrorKind, Field, Kind, Table};
+
+const MOST_CLASSES: usize = 1_000;
+
+/// The target of a classification: one class for each row.
+#[derive(Clone, Debug)]
+pub struct Classes {
+    field: Field,
+    labels: Arc<[u32]>,
+}
+
+/// Rows to learn from: a table of predictors and a target. Cheap to clone.
+///
+/// There is at least one row, and every row has a target and a positive weight.
+#[derive(Clone, Debug)]
+pub struct Dataset<Target = Classes> {
+    predictors: Table,
+    target: Target,
+    unlabelled: usize,
+}
+
+impl<Target> Dataset<Target> {
+    /// Every column but the target, with the rows' weights.
+    pub fn predictors(&self) -> &Table {
+        &self.predictors
+    }
+
+    /// The number of rows.
+    #[expect(clippy::len_without_is_empty, reason = "a dataset is never empty")]
+    pub fn len(&self) -> usize {
+        self.predictors.len()
+    }
+
+    /// How many rows this row stands for.
+    #[inline]
+    pub fn weight(&self, row: usize) -> f64 {
+        self.predictors
+            .weights()
+            .map_or(1.0, |weights| weights.get(row).copied().unwrap_or(0.0))
+    }
+
+    /// How many of the table's rows were left out for lack of a target.
+    pub fn unlabelled(&self) -> usize {
+        self.unlabelled
+    }
+}
+
+impl Dataset<Classes> {
+    /// Learns `target` from all the other columns.
+    ///
+    /// Rows with no class or no weight are left out, along with any level that only they hold.
+    pub fn classification(table: &Table, target: &str) -> Result<Self, Error> {
+        let position = table.position(target)?;
+        let mut columns = table.columns().to_vec();
+        columns[position] = as_classes(&columns[position])?;
+        let mut table = table.clone();
+        table.columns = columns.into();
+
+        let labels = table.columns[position].codes().unwrap_or_default();
+        let unlabelled = labels.iter().filter(|&&label| label == NO_LEVEL).count();
+        let counts = |row: usize| {
+            labels[row] != NO_LEVEL && table.weights().is_none_or(|weights| weights[row] > 0.0)
+        };
+        let (kept, ignored): (Vec<usize>, Vec<usize>) =
+            (0..table.len()).partition(|&row| counts(row));
+        if kept.is_empty() {
+            return Err(
+                Error::new(ErrorKind::Data, "no row has a class to learn").in_column(target)
+            );
+        }
+        let table = if ignored.is_empty() {
+            table.clone()
+        } else {
+            forget(&table, &kept, &ignored)?
+        };
+
+        let column = &table.columns[position];
+        let labels = column.codes().unwrap_or_default().into();
+        let target = Classes {
+            field: column.field().clone(),
+            labels,
+        };
+        Ok(Self {
+            predictors: table.without([target.field.name()])?,
+            target,
+            unlabelled,
+        })
+    }
+
+    /// The target column, whose levels are the classes.
+    pub fn target(&self) -> &Field {
+        &self.target.field
+    }
+
+    /// The names of the classes.
+    pub fn classes(&self) -> &[String] {
+        self.target.field.levels()
+    }
+
+    /// Each row's class, as an index into [`classes`](Self::classes).
+    pub fn labels(&self) -> &[u32] {
+        &self.target.labels
+    }
+
+    /// The total weight of each class.
+    pub fn class_counts(&self) -> Vec<f64> {
+        let mut counts = vec![0.0; self.classes().len()];
+        for (row, &label) in self.labels().iter().enumerate() {
+            counts[label as usize] += self.weight(row);
+        }
+        counts
+    }
+
+    /// A view of these rows, in this order, repeats allowed. It keeps every level and class.
+    pub fn take(&self, rows: &[usize]) -> Result<Self, Error> {
+        if rows.is_empty() {
+            return Err(Error::new(
+                ErrorKind::Data,
+                "there are no rows to learn from",
+            ));
+        }
+        let predictors = self.predictors.take(rows)?;
+        let labels = rows.iter().map(|&row| self.target.labels[row]).collect();
+        let target = Classes {
+            field: self.target.field.clone(),
+            labels,
+        };
+        Ok(Self {
+            predictors,
+            target,
+            unlabelled: 0,
+        })
+    }
+
+    /// A view with these weights in place of the present ones, less the rows whose weight is 0.
+    /// It keeps every level and class.
+    pub fn with_weights(&self, weights: &[f64]) -> Result<Self, Error> {
+        let predictors = self.predictors.with_weights(weights.iter().copied())?;
+        let kept: Vec<usize> = (0..self.len()).filter(|&row| weights[row] > 0.0).collect();
+        Self {
+            predictors,
+            ..self.clone()
+        }
+        .take(&kept)
+    }
+}
+
+/// The column as levels: numbers become their text, sorted by code point.
+fn as_classes(column: &Column) -> Result<Column, Error> {
+    let field = column.field();
+    let too_many = |advice: &str| {
+        let message = format!("it has more than the limit of {MOST_CLASSES} classes{advice}");
+        Err(Error::new(ErrorKind::Limit, message)
+            .in_column(field.name())
+            .with_advice("name the class column with --target COL"))
+    };
+    if field.kind().has_levels() {
+        return if field.levels().len() > MOST_CLASSES {
+            too_many("")
+        } else {
+            Ok(column.clone())
+        };
+    }
+    let cells = column.cells();
+    let mut texts = BTreeMap::new();
+    for &cell in cells.iter().filter(|cell| !cell.is_nan()) {
+        texts
+            .entry(cell.to_bits())
+            .or_insert_with(|| field.format(cell));
+        if texts.len() > MOST_CLASSES {
+            return too_many("; so many numbers look like regression, not classification");
+        }
+    }
+    let mut levels: Vec<String> = texts.values().cloned().collect();
+    levels.sort();
+    levels.dedup();
+    let field = Field::new(field.name(), Kind::Nominal, levels);
+    let code = |cell: &f64| {
+        texts
+            .get(&cell.to_bits())
+            .and_then(|text| field.level(text))
+    };
+    let codes = cells
+        .iter()
+        .map(|cell| code(cell).map_or(NO_LEVEL, |code| code as u32))
+        .collect();
+    Ok(Column::new(field, Cells::Codes(codes)))
+}
+
+/// The `kept` rows, as if the `ignored` ones had never been in the table.
+fn forget(table: &Table, kept: &[usize], ignored: &[usize]) -> Result<Table, Error> {
+    let mut view = table.take(kept)?;
+    let trimmed = table
+        .columns()
+        .iter()
+        .zip(view.columns())
+        .map(|(whole, kept_part)| {
+            let Some(codes) = whole.codes() else {
+                return kept_part.clone();
+            };
+            let mut gone = vec![false; whole.field().levels().len()];
+            for (rows, mark) in [(ignored, true), (kept, false)] {
+                for &row in rows.iter().filter(|&&row| codes[row] != NO_LEVEL) {
+                    gone[codes[row] as usize] = mark;
+                }
+            }
+            if gone.contains(&true) {
+                kept_part.without_levels(&gone)
+            } else {
+                kept_part.clone()
+            }
+        });
+    view.columns = trimmed.collect();
+    Ok(view)
+}

@@ -1,0 +1,158 @@
+//! The error type that tables, learners and models share.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+/// The broad cause of an [`Error`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// A file could not be read or written.
+    Io,
+    /// A file is malformed or ambiguous.
+    Format,
+    /// The data cannot serve the job: an absent column, a word among numbers, no rows.
+    Data,
+    /// A setting is unknown or out of range.
+    Setting,
+    /// A documented limit was passed.
+    Limit,
+    /// A model file is damaged, edited, of another kind, or from a newer release.
+    Model,
+}
+
+/// What went wrong, and where.
+#[derive(Clone, Debug)]
+pub struct Error(Box<Details>);
+
+#[derive(Clone, Debug)]
+struct Details {
+    kind: ErrorKind,
+    message: String,
+    file: Option<PathBuf>,
+    line: Option<u64>,
+    column: Option<String>,
+    advice: Option<String>,
+}
+
+impl Error {
+    /// An error with no position yet.
+    pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+        let message = message.into();
+        Self(Box::new(Details {
+            kind,
+            message,
+            file: None,
+            line: None,
+            column: None,
+            advice: None,
+        }))
+    }
+
+    /// A [`Setting`](ErrorKind::Setting) error for a `name` that is not among `known`, which
+    /// suggests the closest. `what` is the sort of thing, such as "column".
+    pub fn unknown(what: &str, name: &str, known: impl IntoIterator<Item: AsRef<str>>) -> Self {
+        const LISTED: usize = 12;
+        let known: Vec<String> = known
+            .into_iter()
+            .map(|name| name.as_ref().to_owned())
+            .collect();
+        let likeness = |other: &str| {
+            strsim::normalized_damerau_levenshtein(&name.to_lowercase(), &other.to_lowercase())
+        };
+        let closest = known
+            .iter()
+            .rev()
+            .max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+        let hint = match closest {
+            Some(closest) if likeness(closest) >= 0.6 => format!("; did you mean `{closest}`?"),
+            Some(_) if known.len() <= LISTED => format!("; choose from `{}`", known.join("`, `")),
+            _ => String::new(),
+        };
+        Self::new(
+            ErrorKind::Setting,
+            format!("there is no {what} `{name}`{hint}"),
+        )
+    }
+
+    /// Names the file, unless one is named already.
+    #[must_use]
+    pub fn in_file(mut self, file: impl AsRef<Path>) -> Self {
+        self.0.file.get_or_insert_with(|| file.as_ref().to_owned());
+        self
+    }
+
+    /// Names the line, counted from 1.
+    #[must_use]
+    pub fn at_line(mut self, line: u64) -> Self {
+        self.0.line = Some(line);
+        self
+    }
+
+    /// Names the column.
+    #[must_use]
+    pub fn in_column(mut self, column: impl Into<String>) -> Self {
+        self.0.column = Some(column.into());
+        self
+    }
+
+    /// Says how to mend the fault at the command line.
+    #[must_use]
+    pub fn with_advice(mut self, advice: impl Into<String>) -> Self {
+        self.0.advice = Some(advice.into());
+        self
+    }
+
+    /// The broad cause.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    /// The line of the file, counted from 1.
+    pub fn line(&self) -> Option<u64> {
+        self.0.line
+    }
+
+    /// The name of the column.
+    pub fn column(&self) -> Option<&str> {
+        self.0.column.as_deref()
+    }
+
+    /// The command-line flag that mends the fault. `Display` leaves it out; in the library, the
+    /// setting has the flag's name.
+    pub fn advice(&self) -> Option<&str> {
+        self.0.advice.as_deref()
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Details {
+            file,
+            line,
+            column,
+            message,
+            ..
+        } = &*self.0;
+        let place: Vec<String> = [
+            file.as_ref().map(|file| file.display().to_string()),
+            line.map(|line| format!("line {line}")),
+            column.as_ref().map(|column| format!("column `{column}`")),
+        ]
+        .into_iter()
+        .flatten()
+        .collect();
+        if !place.is_empty() {
+            write!(f, "{}: ", place.join(", "))?;
+        }
+        f.write_str(message)
+    }
+}
+
+impl std::error::Error for Error {}
+
+impl From<std::io::Error> for Error {
+    fn from(error: std::io::Error) -> Self {
+        Self::new(ErrorKind::Io, error.to_string())
+    }
+}

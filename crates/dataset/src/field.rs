@@ -1,0 +1,155 @@
+//! A column's name and type, apart from its cells.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Error, ErrorKind};
+
+const SECONDS_A_DAY: f64 = 86_400.0;
+
+/// What a column holds, and so what the `f64` in each of its cells means. A missing cell is NaN.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Kind {
+    /// Finite numbers.
+    Numeric,
+    /// Days since 1970-01-01.
+    Date,
+    /// Seconds since 1970-01-01 00:00:00, with no time zone.
+    Timestamp,
+    /// Levels with no order; a cell is its level's index.
+    Nominal,
+    /// Levels from lowest to highest; a cell is its level's index.
+    Ordered,
+}
+
+impl Kind {
+    /// Whether cells are indexes into a list of levels.
+    pub fn has_levels(self) -> bool {
+        matches!(self, Self::Nominal | Self::Ordered)
+    }
+
+    /// Whether cells can be compared, and so cut at a threshold.
+    pub fn is_ordered(self) -> bool {
+        self != Self::Nominal
+    }
+}
+
+/// A column's name, kind and levels. Cheap to clone.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(into = "FieldV1", try_from = "FieldV1")]
+pub struct Field(Arc<Details>);
+
+#[derive(Debug, PartialEq)]
+struct Details {
+    name: String,
+    kind: Kind,
+    levels: Vec<String>,
+    index_of_level: HashMap<String, u32>,
+}
+
+impl Field {
+    /// `levels` must be distinct, and empty unless the kind has levels.
+    pub(crate) fn new(name: impl Into<String>, kind: Kind, levels: Vec<String>) -> Self {
+        let index_of_level = levels.iter().cloned().zip(0..).collect();
+        Self(Arc::new(Details {
+            name: name.into(),
+            kind,
+            levels,
+            index_of_level,
+        }))
+    }
+
+    /// The column's name.
+    pub fn name(&self) -> &str {
+        &self.0.name
+    }
+
+    /// What the column holds.
+    pub fn kind(&self) -> Kind {
+        self.0.kind
+    }
+
+    /// The levels: as declared, or else sorted by code point. Empty for numbers and dates.
+    pub fn levels(&self) -> &[String] {
+        &self.0.levels
+    }
+
+    /// The index of the level with exactly this text.
+    pub fn level(&self, text: &str) -> Option<usize> {
+        self.0.index_of_level.get(text).map(|&index| index as usize)
+    }
+
+    /// A cell as people read it: the level's text, an ISO date, or the shortest decimal that
+    /// reads back as the same number. A missing cell is `?`.
+    pub fn format(&self, cell: f64) -> String {
+        let moment = |seconds: f64| {
+            let instant = jiff::Timestamp::from_microsecond((seconds * 1e6).round() as i64).ok()?;
+            Some(jiff::tz::Offset::UTC.to_datetime(instant))
+        };
+        let text = match self.kind() {
+            _ if cell.is_nan() => Some("?".to_owned()),
+            Kind::Numeric => None,
+            Kind::Date if cell.fract() == 0.0 => {
+                moment(cell * SECONDS_A_DAY).map(|at| at.date().to_string())
+            }
+            Kind::Date => {
+                moment(cell * SECONDS_A_DAY).map(|at| format!("{} {}", at.date(), at.time()))
+            }
+            Kind::Timestamp => moment(cell).map(|at| format!("{} {}", at.date(), at.time())),
+            Kind::Nominal | Kind::Ordered => self.levels().get(cell as usize).cloned(),
+        };
+        text.unwrap_or_else(|| format_number(cell))
+    }
+}
+
+/// The shortest decimal that reads back as `number`, with an exponent only if it is extreme.
+pub(crate) fn format_number(number: f64) -> String {
+    if number == 0.0 {
+        "0".to_owned()
+    } else if (1e-7..1e16).contains(&number.abs()) {
+        number.to_string()
+    } else {
+        format!("{number:e}")
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct FieldV1 {
+    name: String,
+    kind: Kind,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    levels: Vec<String>,
+}
+
+impl From<Field> for FieldV1 {
+    fn from(field: Field) -> Self {
+        Self {
+            name: field.name().to_owned(),
+            kind: field.kind(),
+            levels: field.levels().to_vec(),
+        }
+    }
+}
+
+impl TryFrom<FieldV1> for Field {
+    type Error = Error;
+
+    fn try_from(saved: FieldV1) -> Result<Self, Error> {
+        let field = Self::new(saved.name, saved.kind, saved.levels);
+        let allowed = if field.kind().has_levels() {
+            field.0.index_of_level.len()
+        } else {
+            0
+        };
+        if field.levels().len() != allowed {
+            let message = "its levels repeat, or its kind has none";
+            return Err(Error::new(ErrorKind::Model, message).in_column(field.name()));
+        }
+        Ok(field)
+    }
+}

@@ -1,0 +1,56 @@
+//! Remarks that libraries return as data, for the caller to show or ignore.
+
+use std::fmt;
+
+use serde::Serialize;
+
+/// A remark about data or a model: what was done, or a warning of what looks wrong.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Note {
+    warning: bool,
+    message: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    advice: Option<String>,
+}
+
+impl Note {
+    /// Says what was done.
+    pub fn new(message: impl Into<String>) -> Self {
+        Self {
+            warning: false,
+            message: message.into(),
+            advice: None,
+        }
+    }
+
+    /// Says what looks wrong.
+    pub fn warning(message: impl Into<String>) -> Self {
+        Self {
+            warning: true,
+            ..Self::new(message)
+        }
+    }
+
+    /// Says what to do about it at the command line.
+    #[must_use]
+    pub fn with_advice(mut self, advice: impl Into<String>) -> Self {
+        self.advice = Some(advice.into());
+        self
+    }
+
+    /// Whether something looks wrong.
+    pub fn is_warning(&self) -> bool {
+        self.warning
+    }
+
+    /// What to do about it at the command line. `Display` leaves it out.
+    pub fn advice(&self) -> Option<&str> {
+        self.advice.as_deref()
+    }
+}
+
+impl fmt::Display for Note {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}

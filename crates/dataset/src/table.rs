@@ -1,0 +1,203 @@
+//! Tables, and the views that share their columns.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use crate::column::RowIndexes;
+use crate::{Column, Conventions, Error, ErrorKind, Note, TableBuilder};
+
+/// Named, typed columns of one length, with a weight for each row. Cheap to clone.
+#[derive(Clone, Debug)]
+pub struct Table {
+    pub(crate) columns: Arc<[Column]>,
+    len: usize,
+    weights: Option<Arc<[f64]>>,
+    pub(crate) conventions: Arc<Conventions>,
+    pub(crate) notes: Arc<[Note]>,
+}
+
+impl Table {
+    /// Starts a table to be built column by column.
+    pub fn builder() -> TableBuilder {
+        TableBuilder::default()
+    }
+
+    pub(crate) fn new(columns: Vec<Column>) -> Result<Self, Error> {
+        let len = columns.first().map_or(0, Column::len);
+        let mut names = HashSet::new();
+        for column in &columns {
+            let name = column.field().name();
+            let fault = |message: String| Err(Error::new(ErrorKind::Data, message).in_column(name));
+            if !names.insert(name) {
+                return fault("two columns have this name".to_owned());
+            }
+            if column.len() != len {
+                return fault(format!(
+                    "it has {} rows, but the first column has {len}",
+                    column.len()
+                ));
+            }
+        }
+        let (conventions, notes) = Default::default();
+        Ok(Self {
+            columns: columns.into(),
+            len,
+            weights: None,
+            conventions,
+            notes,
+        })
+    }
+
+    /// The number of rows.
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Whether there are no rows.
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    /// The columns, in order.
+    pub fn columns(&self) -> &[Column] {
+        &self.columns
+    }
+
+    /// The column with this name, or in another letter case if only one fits.
+    pub fn column(&self, name: &str) -> Result<&Column, Error> {
+        Ok(&self.columns[self.position(name)?])
+    }
+
+    pub(crate) fn position(&self, name: &str) -> Result<usize, Error> {
+        let names = || self.columns.iter().map(|column| column.field().name());
+        if let Some(position) = names().position(|other| other == name) {
+            return Ok(position);
+        }
+        let lowercase = name.to_lowercase();
+        let mut alike = names()
+            .enumerate()
+            .filter(|(_, other)| other.to_lowercase() == lowercase);
+        match (alike.next(), alike.next()) {
+            (Some((position, _)), None) => Ok(position),
+            _ => Err(Error::unknown("column", name, names())),
+        }
+    }
+
+    /// How many rows each row stands for; `None` if each stands for one.
+    pub fn weights(&self) -> Option<&[f64]> {
+        self.weights.as_deref()
+    }
+
+    /// How the text of this table's file became values.
+    pub fn conventions(&self) -> &Conventions {
+        &self.conventions
+    }
+
+    /// What reading the file turned up.
+    pub fn notes(&self) -> &[Note] {
+        &self.notes
+    }
+
+    /// A view of these rows, in this order, repeats allowed. It keeps every level.
+    pub fn take(&self, rows: &[usize]) -> Result<Self, Error> {
+        if let Some(row) = rows.iter().find(|&&row| row >= self.len) {
+            let message = format!(
+                "there is no row at index {row} in a table of {} rows",
+                self.len
+            );
+            return Err(Error::new(ErrorKind::Data, message));
+        }
+        // Columns that shared their row indexes share the new ones too.
+        let mut views: Vec<(Option<RowIndexes>, RowIndexes)> = Vec::new();
+        let mut view = |column: &Column| {
+            let address =
+                |indexes: &Option<RowIndexes>| indexes.as_ref().map(|indexes| indexes.as_ptr());
+            let known = views
+                .iter()
+                .position(|(old, _)| address(old) == address(&column.rows));
+            let position = known.unwrap_or_else(|| {
+                let stored = |&row: &usize| column.rows.as_ref().map_or(row as u32, |old| old[row]);
+                views.push((column.rows.clone(), rows.iter().map(stored).collect()));
+                views.len() - 1
+            });
+            let mut column = column.clone();
+            column.rows = Some(views[position].1.clone());
+            column
+        };
+        Ok(Self {
+            columns: self.columns.iter().map(&mut view).collect(),
+            len: rows.len(),
+            weights: self
+                .weights()
+                .map(|weights| rows.iter().map(|&row| weights[row]).collect()),
+            ..self.clone()
+        })
+    }
+
+    /// A view of the named columns, in this order.
+    pub fn select(&self, names: impl IntoIterator<Item: AsRef<str>>) -> Result<Self, Error> {
+        let columns = names
+            .into_iter()
+            .map(|name| self.column(name.as_ref()).cloned());
+        let columns = Self::new(columns.collect::<Result<_, _>>()?)?.columns;
+        Ok(Self {
+            columns,
+            ..self.clone()
+        })
+    }
+
+    /// A view of all but the named columns.
+    pub fn without(&self, names: impl IntoIterator<Item: AsRef<str>>) -> Result<Self, Error> {
+        let gone = names.into_iter().map(|name| self.position(name.as_ref()));
+        let gone: HashSet<usize> = gone.collect::<Result<_, _>>()?;
+        let kept = self
+            .columns
+            .iter()
+            .enumerate()
+            .filter(|(position, _)| !gone.contains(position));
+        Ok(Self {
+            columns: kept.map(|(_, column)| column.clone()).collect(),
+            ..self.clone()
+        })
+    }
+
+    /// This table with one weight a row. Weights are frequencies: 2 is two rows, and 0 is none.
+    pub fn with_weights(&self, weights: impl IntoIterator<Item = f64>) -> Result<Self, Error> {
+        let weights: Arc<[f64]> = weights.into_iter().collect();
+        let fault = |message: String| Err(Error::new(ErrorKind::Data, message));
+        if weights.len() != self.len {
+            return fault(format!(
+                "there are {} weights for {} rows",
+                weights.len(),
+                self.len
+            ));
+        }
+        if let Some(row) = weights
+            .iter()
+            .position(|weight| !(0.0..=1e15).contains(weight))
+        {
+            let weight = weights[row];
+            return fault(format!(
+                "row {} has weight {weight}, not a number from 0 to 1e15",
+                row + 1
+            ));
+        }
+        let plain = weights.iter().all(|&weight| weight == 1.0);
+        Ok(Self {
+            weights: (!plain).then_some(weights),
+            ..self.clone()
+        })
+    }
+
+    /// This table without the named column, whose numbers become the weights.
+    pub fn weighted_by(&self, name: &str) -> Result<Self, Error> {
+        let column = self.column(name)?;
+        if column.field().kind() != crate::Kind::Numeric {
+            return Err(Error::new(ErrorKind::Data, "weights must be numbers").in_column(name));
+        }
+        let weighted = self
+            .without([name])?
+            .with_weights(column.cells().iter().copied());
+        weighted.map_err(|error| error.in_column(name))
+    }
+}

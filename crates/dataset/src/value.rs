@@ -1,0 +1,57 @@
+//! One cell as a program hands it over.
+
+/// A number, a text or nothing. Make one with `into()` from a number, a string or an `Option`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Value<'a>(pub(crate) Raw<'a>);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Raw<'a> {
+    Missing,
+    Number(f64),
+    Text(&'a str),
+}
+
+impl Value<'_> {
+    /// No value.
+    pub const MISSING: Self = Self(Raw::Missing);
+}
+
+impl From<f64> for Value<'_> {
+    fn from(number: f64) -> Self {
+        Self(if number.is_nan() {
+            Raw::Missing
+        } else {
+            Raw::Number(number)
+        })
+    }
+}
+
+impl From<i32> for Value<'_> {
+    fn from(number: i32) -> Self {
+        f64::from(number).into()
+    }
+}
+
+impl From<bool> for Value<'_> {
+    fn from(truth: bool) -> Self {
+        Self(Raw::Text(if truth { "true" } else { "false" }))
+    }
+}
+
+impl<'a> From<&'a str> for Value<'a> {
+    fn from(text: &'a str) -> Self {
+        Self(Raw::Text(text))
+    }
+}
+
+impl<'a> From<&'a String> for Value<'a> {
+    fn from(text: &'a String) -> Self {
+        Self(Raw::Text(text))
+    }
+}
+
+impl<T: Into<Self>> From<Option<T>> for Value<'_> {
+    fn from(value: Option<T>) -> Self {
+        value.map_or(Self::MISSING, Into::into)
+    }
+}
