@@ -1,5 +1,7 @@
 //! Checks and chores for the workspace: `cargo xtask TASK`.
 
+mod peers;
+mod workloads;
 mod workspace;
 
 use anyhow::{Result, bail};
@@ -7,7 +9,11 @@ use anyhow::{Result, bail};
 /// A task's usage, what it does, and its entry point, which gets the arguments after its name.
 type Task = (&'static str, &'static str, fn(&[String]) -> Result<()>);
 
-const TASKS: &[Task] = &[];
+const TASKS: &[Task] = &[(
+    "workloads [ROWS]",
+    "write the tables that speed is measured on",
+    workloads::run,
+)];
 
 fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();

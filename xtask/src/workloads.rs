@@ -1,0 +1,217 @@
+//! The seeded tables that speed is measured on, cached as CSV beside the peers.
+
+use std::fmt::Write as _;
+use std::io::{BufWriter, Write as _};
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+use crate::{peers, workspace};
+
+/// The size that the speed targets are set at.
+pub(crate) const FULL_ROWS: usize = 1_000_000;
+
+/// A kind of table. The class is its last column, `class`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Workload {
+    /// 28 normal columns to 4 decimals; 2 classes from noisy interactions of 12 of them.
+    Dense,
+    /// 10 integer columns of 70 to 2,500 values and 44 sparse 0/1 columns; 7 noisy classes.
+    Coarse,
+    /// 6 integer and 8 skewed nominal columns, with 3% of cells missing; 2 noisy classes.
+    Mixed,
+}
+
+impl Workload {
+    pub(crate) const ALL: [Self; 3] = [Self::Dense, Self::Coarse, Self::Mixed];
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Dense => "dense",
+            Self::Coarse => "coarse",
+            Self::Mixed => "mixed",
+        }
+    }
+
+    /// The CSV file of this many rows, written if it is not there yet.
+    pub(crate) fn file(self, rows: usize) -> Result<PathBuf> {
+        let folder = peers::home().join("workloads");
+        let path = folder.join(format!("{}-{rows}.csv", self.name()));
+        if !path.exists() {
+            std::fs::create_dir_all(&folder)?;
+            let file = tempfile::NamedTempFile::new_in(&folder)?;
+            self.write(rows, file.as_file())?;
+            file.persist(&path)?;
+        }
+        Ok(path)
+    }
+
+    fn write(self, rows: usize, out: impl std::io::Write) -> Result<()> {
+        let (columns, write_row): (usize, RowWriter) = match self {
+            Self::Dense => (28, dense_row),
+            Self::Coarse => (COARSE_VALUES.len() + COARSE_FLAGS, coarse_row),
+            Self::Mixed => (MIXED_VALUES.len() + MIXED_LEVELS.len(), mixed_row),
+        };
+        let mut out = BufWriter::new(out);
+        for column in 1..=columns {
+            write!(out, "x{column},")?;
+        }
+        writeln!(out, "class")?;
+        let mut random = ChaCha8Rng::seed_from_u64(1);
+        let mut line = String::new();
+        for _ in 0..rows {
+            line.clear();
+            write_row(&mut random, &mut line)?;
+            writeln!(out, "{line}")?;
+        }
+        Ok(out.flush()?)
+    }
+}
+
+/// `cargo xtask workloads [ROWS]`: writes the three tables and prints their paths.
+pub(crate) fn run(arguments: &[String]) -> Result<()> {
+    workspace::require_release_build()?;
+    let rows = arguments.first().map_or(Ok(FULL_ROWS), |rows| rows.parse());
+    let rows = rows.context("ROWS must be a whole number")?;
+    for workload in Workload::ALL {
+        println!("{}", workload.file(rows)?.display());
+    }
+    Ok(())
+}
+
+type RowWriter = fn(&mut ChaCha8Rng, &mut String) -> std::fmt::Result;
+
+const COARSE_VALUES: [u32; 10] = [2000, 360, 70, 550, 700, 2500, 200, 180, 250, 2400];
+const COARSE_FLAGS: usize = 44;
+const MIXED_VALUES: [u32; 6] = [74, 28_000, 16, 120, 100, 96];
+const MIXED_LEVELS: [u32; 8] = [8, 16, 7, 14, 6, 5, 2, 41];
+
+fn dense_row(random: &mut ChaCha8Rng, line: &mut String) -> std::fmt::Result {
+    let x: [f64; 28] = std::array::from_fn(|_| normal(random));
+    for value in x {
+        write!(line, "{value:.4},")?;
+    }
+    let signal = x[0] + x[1] * x[2] + 0.8 * x[3] * (1.0 + x[4]) + (2.0 * x[5]).sin()
+        - 0.5 * (x[6] * x[6] - 1.0)
+        + 0.6 * (x[7].abs() - x[8].abs())
+        + 0.5 * (x[9] + x[10] * x[11]);
+    let noisy = signal + 1.5 * normal(random);
+    line.write_str(if noisy > 0.0 { "yes" } else { "no" })
+}
+
+fn coarse_row(random: &mut ChaCha8Rng, line: &mut String) -> std::fmt::Result {
+    let x = COARSE_VALUES.map(|_| triangular(random));
+    for (share, values) in x.iter().zip(COARSE_VALUES) {
+        write!(line, "{},", (share * f64::from(values)) as u32)?;
+    }
+    // The flags are two nominal columns, of 4 and 40 levels, with one flag a level.
+    let (area, soil) = (skewed(random, 4), skewed(random, 40));
+    for flag in 0..COARSE_FLAGS as u32 {
+        write!(line, "{},", u8::from(flag == area || flag == 4 + soil))?;
+    }
+    let signal = 8.0 * (x[0] - 0.5)
+        + 12.0 * (x[3] - 0.5) * (x[5] - 0.5)
+        + 2.0 * (x[9] - x[6])
+        + 0.4 * effect(0, area)
+        + 0.8 * effect(1, soil);
+    let class = (3.5 + signal + 0.6 * normal(random)).clamp(0.0, 6.0) as u32;
+    write!(line, "c{class}")
+}
+
+fn mixed_row(random: &mut ChaCha8Rng, line: &mut String) -> std::fmt::Result {
+    let x = MIXED_VALUES.map(|_| triangular(random));
+    let levels = MIXED_LEVELS.map(|levels| skewed(random, levels));
+    let numbers = x
+        .iter()
+        .zip(MIXED_VALUES)
+        .map(|(share, values)| ("", (share * f64::from(values)) as u32));
+    for (prefix, value) in numbers.chain(levels.map(|level| ("v", level))) {
+        if random.random::<f64>() >= 0.03 {
+            write!(line, "{prefix}{value}")?;
+        }
+        line.push(',');
+    }
+    let effects: f64 = (0..)
+        .zip(levels)
+        .map(|(column, level)| effect(column, level))
+        .sum();
+    let signal = 3.0 * (x[0] + x[2] - 1.0)
+        + 15.0 * (x[3] - 0.5) * (x[5] - 0.5)
+        + 2.0 * (x[4] - 0.5) * effect(9, levels[3])
+        + 0.5 * effects;
+    let noisy = signal + normal(random);
+    line.write_str(if noisy > 0.5 { "yes" } else { "no" })
+}
+
+/// A standard normal number, by the Box-Muller transform.
+pub(crate) fn normal(random: &mut ChaCha8Rng) -> f64 {
+    let radius = (-2.0 * (1.0 - random.random::<f64>()).ln()).sqrt();
+    radius * (std::f64::consts::TAU * random.random::<f64>()).cos()
+}
+
+/// A number from 0 to 1, most often near the middle.
+fn triangular(random: &mut ChaCha8Rng) -> f64 {
+    (random.random::<f64>() + random.random::<f64>()) / 2.0
+}
+
+/// A level below `levels`, the k-th about 1/k as common as the first.
+fn skewed(random: &mut ChaCha8Rng, levels: u32) -> u32 {
+    (f64::from(levels + 1).powf(random.random()) as u32 - 1).min(levels - 1)
+}
+
+/// A level's fixed pull on the class, from -1 to 1, in no order.
+pub(crate) fn effect(column: u32, level: u32) -> f64 {
+    (f64::from(column) * 1.7 + f64::from(level) * 2.4).sin()
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+
+    const ROWS: usize = 5_000;
+
+    fn text(workload: Workload) -> String {
+        let mut bytes = Vec::new();
+        workload.write(ROWS, &mut bytes).unwrap();
+        String::from_utf8(bytes).unwrap()
+    }
+
+    fn distinct_values(text: &str, column: usize) -> usize {
+        let cells = text.lines().skip(1).map(|line| line.split(',').nth(column));
+        let filled: HashSet<&str> = cells.flatten().filter(|cell| !cell.is_empty()).collect();
+        filled.len()
+    }
+
+    #[test]
+    fn each_workload_repeats_and_has_its_columns_and_classes() {
+        for (workload, (columns, classes)) in
+            Workload::ALL.into_iter().zip([(28, 2), (54, 7), (14, 2)])
+        {
+            let csv = text(workload);
+            assert_eq!(csv, text(workload));
+            assert!(
+                csv.lines()
+                    .all(|line| line.split(',').count() == columns + 1)
+            );
+            assert_eq!(distinct_values(&csv, columns), classes);
+        }
+    }
+
+    #[test]
+    fn mixed_has_its_levels_and_three_percent_missing() {
+        let csv = text(Workload::Mixed);
+        assert_eq!(
+            (distinct_values(&csv, 12), distinct_values(&csv, 13)),
+            (2, 41)
+        );
+        let empty = csv
+            .split([',', '\n'])
+            .filter(|cell| cell.is_empty())
+            .count();
+        assert!((empty as f64 / (14 * ROWS) as f64 - 0.03).abs() < 0.003);
+    }
+}
