@@ -1,0 +1,74 @@
+//! Estimates with their confidence intervals.
+
+use serde::Serialize;
+use statrs::distribution::{ContinuousCDF, Normal};
+
+/// An estimate and its confidence interval.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Interval {
+    estimate: f64,
+    low: f64,
+    high: f64,
+    level: f64,
+}
+
+impl Interval {
+    /// Wilson's score interval for the proportion `successes / total`, at a confidence `level`
+    /// such as 0.95. Counts may be weighted.
+    ///
+    /// `None` if the total is 0, the successes are not part of it, or the level is not between
+    /// 0 and 1.
+    ///
+    /// ```
+    /// let interval = clearcut_metrics::Interval::wilson(9.0, 14.0, 0.95).unwrap();
+    /// assert_eq!(format!("{:.3} to {:.3}", interval.low(), interval.high()), "0.388 to 0.837");
+    /// ```
+    pub fn wilson(successes: f64, total: f64, level: f64) -> Option<Self> {
+        // Sums of fractional weights may pass their total by a rounding error.
+        if !total.is_normal() || !(0.0..=total * (1.0 + 1e-9)).contains(&successes) {
+            return None;
+        }
+        let z = normal_quantile(upper_point(level)?)?;
+        let estimate = (successes / total).min(1.0);
+        let centre = (successes + z * z / 2.0) / (total + z * z);
+        let margin = z * (successes * (1.0 - estimate) + z * z / 4.0).sqrt() / (total + z * z);
+        Some(Self {
+            estimate,
+            low: (centre - margin).clamp(0.0, estimate),
+            high: (centre + margin).clamp(estimate, 1.0),
+            level,
+        })
+    }
+
+    /// The estimate itself.
+    pub fn estimate(&self) -> f64 {
+        self.estimate
+    }
+
+    /// The lower end.
+    pub fn low(&self) -> f64 {
+        self.low
+    }
+
+    /// The upper end.
+    pub fn high(&self) -> f64 {
+        self.high
+    }
+
+    /// The confidence level, such as 0.95.
+    pub fn level(&self) -> f64 {
+        self.level
+    }
+}
+
+/// The share of a distribution below the upper end of a two-sided interval.
+pub(crate) fn upper_point(level: f64) -> Option<f64> {
+    let point = 0.5 + level / 2.0;
+    (level > 0.0 && point < 1.0).then_some(point)
+}
+
+/// The value that a standard normal variable stays below with this probability. `None` unless
+/// the probability is strictly between 0 and 1.
+pub fn normal_quantile(probability: f64) -> Option<f64> {
+    (probability > 0.0 && probability < 1.0).then(|| Normal::standard().inverse_cdf(probability))
+}
