@@ -1,0 +1,198 @@
+//! Dealing rows into folds for cross-validation.
+
+mod fingerprint;
+
+use crate::{Dataset, Error, ErrorKind, Note};
+
+/// A dataset dealt into two or more folds, numbered from 0. Each is held out in turn.
+///
+/// The deal depends on the seed and on what the rows hold, never on the order of rows or columns.
+///
+/// ```
+/// use clearcut_dataset::{Dataset, Folds, Table};
+///
+/// let table = Table::builder()
+///     .numeric("x", [1.0, 2.0, 3.0, 4.0])
+///     .nominal("class", ["a", "a", "b", "b"])
+///     .build()?;
+/// let folds = Folds::stratified(&Dataset::classification(&table, "class")?, 2, 1)?;
+/// for fold in 0..folds.count() {
+///     assert_eq!(folds.training(fold)?.class_counts(), [1.0, 1.0]);
+///     assert_eq!(folds.test(fold)?.class_counts(), [1.0, 1.0]);
+/// }
+/// # Ok::<(), clearcut_dataset::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Folds {
+    data: Dataset,
+    count: usize,
+    /// The fold that gets each row, or the first unit of its weight.
+    first: Vec<u32>,
+    dealt: Dealt,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Dealt {
+    WholeRows,
+    /// A row's units of weight go to one fold after another.
+    UnitsOfWeight,
+}
+
+impl Folds {
+    /// Deals `count` folds, or one for each row if there are fewer rows, with every class spread
+    /// evenly.
+    ///
+    /// Whole units of weight are dealt, so a row of weight 2 goes exactly where two such rows
+    /// would. A row lighter than 2 is never divided.
+    pub fn stratified(data: &Dataset, count: usize, seed: u64) -> Result<Self, Error> {
+        let units_of = |row: usize| units(data.weight(row));
+        let available = (0..data.len()).map(units_of).fold(0, u64::saturating_add);
+        let count = possible_count(count, available, "rows")?;
+
+        let fingerprints = fingerprint::of_rows(data.predictors(), seed);
+        let mut deck: Vec<(u32, u64, u32)> = (data.labels().iter().zip(fingerprints).zip(0..))
+            .map(|((&class, fingerprint), row)| (class, fingerprint, row))
+            .collect();
+        let weight = |row: u32| data.weight(row as usize);
+        deck.sort_unstable_by(|a, b| {
+            let by_weight = || weight(a.2).total_cmp(&weight(b.2));
+            (a.0, a.1).cmp(&(b.0, b.1)).then_with(by_weight)
+        });
+
+        let mut first = vec![0; data.len()];
+        let mut next = 0;
+        for (_, _, row) in deck {
+            first[row as usize] = next as u32;
+            next = (next + units_of(row as usize)) % count as u64;
+        }
+        Ok(Self {
+            data: data.clone(),
+            count,
+            first,
+            dealt: Dealt::UnitsOfWeight,
+        })
+    }
+
+    /// One fold for each distinct number, in order, given one number for each row of `data`.
+    pub fn numbered(data: &Dataset, numbers: &[usize]) -> Result<Self, Error> {
+        if numbers.len() != data.len() {
+            let (given, rows) = (numbers.len(), data.len());
+            let message = format!("there are {given} fold numbers for {rows} rows");
+            return Err(Error::new(ErrorKind::Data, message));
+        }
+        let values: Vec<f64> = numbers.iter().map(|&number| number as f64).collect();
+        Self::by_value(data.clone(), &values)
+    }
+
+    fn by_value(data: Dataset, values: &[f64]) -> Result<Self, Error> {
+        let missing = values.iter().filter(|value| value.is_nan()).count();
+        if missing > 0 {
+            let message = format!("the fold is missing in {missing} of {} rows", values.len());
+            return Err(Error::new(ErrorKind::Data, message));
+        }
+        let mut distinct = values.to_vec();
+        distinct.sort_unstable_by(f64::total_cmp);
+        distinct.dedup();
+        let count = possible_count(usize::MAX, distinct.len() as u64, "distinct folds")?;
+        let fold_of = |value: &f64| distinct.partition_point(|other| other < value) as u32;
+        let first = values.iter().map(fold_of).collect();
+        Ok(Self {
+            data,
+            count,
+            first,
+            dealt: Dealt::WholeRows,
+        })
+    }
+
+    /// The number of folds.
+    pub fn count(&self) -> usize {
+        self.count
+    }
+
+    /// All the rows, without any column that gave the groups or folds.
+    pub fn data(&self) -> &Dataset {
+        &self.data
+    }
+
+    /// How much of each row's weight this fold holds out. The rest is for training.
+    pub fn held_out(&self, fold: usize) -> Vec<f64> {
+        let count = self.count as u64;
+        let held_out = |(row, &first): (usize, &u32)| {
+            let weight = self.data.weight(row);
+            match self.dealt {
+                Dealt::UnitsOfWeight if weight >= 2.0 && fold < self.count => {
+                    let units = units(weight);
+                    let turn = (fold as u64 + count - u64::from(first)) % count;
+                    let dealt_here = units / count + u64::from(turn < units % count);
+                    dealt_here as f64 * (weight / units as f64)
+                }
+                _ if first as usize == fold => weight,
+                _ => 0.0,
+            }
+        };
+        self.first.iter().enumerate().map(held_out).collect()
+    }
+
+    /// A view of what is left to learn from when this fold is held out.
+    pub fn training(&self, fold: usize) -> Result<Dataset, Error> {
+        self.view(fold, |weight, held_out| weight - held_out)
+    }
+
+    /// A view of what this fold holds out.
+    pub fn test(&self, fold: usize) -> Result<Dataset, Error> {
+        self.view(fold, |_, held_out| held_out)
+    }
+
+    fn view(&self, fold: usize, part: fn(f64, f64) -> f64) -> Result<Dataset, Error> {
+        if fold >= self.count {
+            let message = format!("there is no fold at index {fold} of {}", self.count);
+            return Err(Error::new(ErrorKind::Setting, message));
+        }
+        let (rows, weights): (Vec<usize>, Vec<f64>) = (self.held_out(fold).into_iter().enumerate())
+            .map(|(row, held_out)| (row, part(self.data.weight(row), held_out)))
+            .filter(|&(_, weight)| weight > 0.0)
+            .unzip();
+        let view = self.data.take(&rows)?;
+        match self.data.predictors().weights() {
+            Some(_) => view.with_weights(&weights),
+            None => Ok(view),
+        }
+    }
+
+    /// A warning for each class that lies wholly in one fold, whose model never sees it.
+    pub fn notes(&self) -> Vec<Note> {
+        let classes = self.data.classes();
+        let mut home = vec![None; classes.len()];
+        let mut spread = vec![false; classes.len()];
+        for (row, (&class, &fold)) in self.data.labels().iter().zip(&self.first).enumerate() {
+            let divided =
+                matches!(self.dealt, Dealt::UnitsOfWeight) && self.data.weight(row) >= 2.0;
+            spread[class as usize] |= *home[class as usize].get_or_insert(fold) != fold || divided;
+        }
+        let confined = (0..classes.len()).filter(|&class| home[class].is_some() && !spread[class]);
+        let warning = |class: usize| {
+            Note::warning(format!(
+                "class `{}` is in only one fold, so the model tested on it has never seen it",
+                classes[class]
+            ))
+        };
+        confined.map(warning).collect()
+    }
+}
+
+/// The number of equal pieces in which a row of this weight is dealt.
+fn units(weight: f64) -> u64 {
+    (weight as u64).max(1)
+}
+
+fn possible_count(wanted: usize, available: u64, things: &str) -> Result<usize, Error> {
+    if wanted < 2 {
+        let message = format!("cross-validation needs at least 2 folds, not {wanted}");
+        return Err(Error::new(ErrorKind::Setting, message).with_advice("use --folds 2 or more"));
+    }
+    if available < 2 {
+        let message = format!("cross-validation needs at least 2 {things}, and there is only one");
+        return Err(Error::new(ErrorKind::Data, message));
+    }
+    Ok(wanted.min(available.min(u32::MAX.into()) as usize))
+}
