@@ -55,3 +55,14 @@ impl<T: Into<Self>> From<Option<T>> for Value<'_> {
         value.map_or(Self::MISSING, Into::into)
     }
 }
+
+/// The text or the number; `?` if there is no value.
+impl std::fmt::Display for Value<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self.0 {
+            Raw::Missing => f.write_str("?"),
+            Raw::Number(number) => f.write_str(&crate::field::format_number(number)),
+            Raw::Text(text) => f.write_str(text),
+        }
+    }
+}

@@ -1,1 +1,59 @@
 #![doc = include_str!("../README.md")]
+
+mod binding;
+mod catalog;
+mod changes;
+mod chart;
+mod classifier;
+mod condition;
+#[cfg(feature = "contract")]
+pub mod contract;
+mod costs;
+mod diagram;
+mod explanation;
+mod file;
+mod learner;
+mod observer;
+mod output;
+mod prediction;
+mod rows;
+mod rules;
+mod schema;
+mod scorer;
+mod scoring;
+mod settings;
+mod text;
+mod training;
+mod working;
+
+pub use clearcut_dataset as dataset;
+pub use clearcut_dataset::{Error, ErrorKind, Note};
+pub use clearcut_metrics as metrics;
+
+pub use catalog::{Catalog, Entry};
+pub use changes::Change;
+pub use chart::{Chart, ChartKind};
+pub use classifier::{Classifier, Size};
+pub use condition::{Condition, Test};
+pub use costs::Costs;
+pub use diagram::{Diagram, DiagramNode};
+pub use explanation::Explanation;
+pub use file::{Load, Saved};
+pub use learner::{BoxedLearner, Learner};
+pub use observer::{Observer, Steps};
+pub use output::replace_file;
+pub use prediction::{Prediction, Predictions, Surprises};
+pub use rows::{Row, Rows};
+pub use rules::{Rule, RuleList};
+pub use schema::Schema;
+pub use scorer::Scorer;
+pub use scoring::ClassifierExt;
+pub use settings::{Configure, OptionInfo, Setting};
+pub use training::Training;
+pub use working::{Block, Item, Working};
+
+/// What it takes to read a table, fit a model, use it and save it.
+pub mod prelude {
+    pub use crate::dataset::{Dataset, Table, Value};
+    pub use crate::{Classifier, ClassifierExt, Costs, Error, Learner, Load, Steps, Training};
+}

@@ -1,0 +1,93 @@
+//! The contract's checks on model files.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use serde_json::{Value as Json, json};
+
+use super::sample::{cases, table};
+use super::{ensure, scores};
+use crate::{Classifier, ClassifierExt, Error, Load};
+
+pub(super) fn round_trip<M: Classifier + Load>(model: &M) -> Result<(), Error> {
+    let (json, rows) = (model.to_json()?, table(&cases())?);
+    let loaded = M::from_json(&json)?;
+    let text = |model: &dyn Classifier| model.to_string();
+    ensure(
+        scores(&loaded, &rows)? == scores(model, &rows)?,
+        "the loaded model scores differently",
+    )?;
+    ensure(
+        loaded.predict(&rows)? == model.predict(&rows)?,
+        "the loaded model answers differently",
+    )?;
+    ensure(
+        text(&loaded) == text(model),
+        "the loaded model prints differently",
+    )?;
+    ensure(
+        loaded.to_json()? == json,
+        "the loaded model saves differently",
+    )
+}
+
+/// The checksum stops honest mistakes. Behind it, `decode` must refuse whatever would panic.
+pub(super) fn damage<M: Classifier + Load>(model: &M) -> Result<(), Error> {
+    const PLACES_TRIED: usize = 120;
+    let rows = table(&cases()[..12])?;
+    let saved = model.encode()?;
+    let places = places(&saved.content);
+    for place in places.iter().step_by(places.len().div_ceil(PLACES_TRIED)) {
+        for wrong in [
+            json!(0),
+            json!(1),
+            json!(1_000_000),
+            json!(-1),
+            json!([]),
+            json!(null),
+        ] {
+            let mut damaged = saved.clone();
+            damaged
+                .content
+                .pointer_mut(place)
+                .into_iter()
+                .for_each(|value| *value = wrong.clone());
+            let outcome = catch_unwind(AssertUnwindSafe(|| {
+                let model = M::decode(model.schema().clone(), &damaged)?;
+                model.probabilities(&rows)?;
+                Ok::<_, Error>((
+                    (&model as &dyn Classifier).to_string(),
+                    model.size(),
+                    model.rules(),
+                ))
+            }));
+            ensure(
+                outcome.is_ok(),
+                &format!("{wrong} at `{place}` causes a panic"),
+            )?;
+        }
+    }
+    Ok(())
+}
+
+/// The JSON pointer of every value.
+fn places(content: &Json) -> Vec<String> {
+    let (mut places, mut pending) = (Vec::new(), vec![(String::new(), content)]);
+    while let Some((place, value)) = pending.pop() {
+        match value {
+            Json::Array(items) => pending.extend(
+                items
+                    .iter()
+                    .enumerate()
+                    .map(|(index, item)| (format!("{place}/{index}"), item)),
+            ),
+            Json::Object(members) => pending.extend(
+                members
+                    .iter()
+                    .map(|(key, member)| (format!("{place}/{key}"), member)),
+            ),
+            _ => {}
+        }
+        places.push(place);
+    }
+    places
+}

@@ -1,0 +1,67 @@
+//! Rows in the form that models score: one `f64` for each column of the schema.
+
+/// One row. A cell is a number, a date's number or a level's index; NaN if it is missing or is a
+/// level that the model has never seen.
+#[derive(Clone, Copy, Debug)]
+pub struct Row<'a> {
+    cells: &'a [f64],
+    stride: usize,
+}
+
+impl<'a> Row<'a> {
+    pub(crate) fn new(cells: &'a [f64]) -> Self {
+        Self { cells, stride: 1 }
+    }
+
+    /// The cell of the schema's column with this index.
+    #[inline]
+    pub fn cell(&self, column: usize) -> f64 {
+        self.cells
+            .get(column.wrapping_mul(self.stride))
+            .copied()
+            .unwrap_or(f64::NAN)
+    }
+
+    /// The level's index in a column that has levels, unless it is missing.
+    #[inline]
+    pub fn level(&self, column: usize) -> Option<usize> {
+        let cell = self.cell(column);
+        (!cell.is_nan()).then_some(cell as usize)
+    }
+}
+
+/// A block of rows, column by column, small enough to stay in cache.
+#[derive(Clone, Copy, Debug)]
+pub struct Rows<'a> {
+    cells: &'a [f64],
+    len: usize,
+}
+
+impl<'a> Rows<'a> {
+    pub(crate) fn new(cells: &'a [f64], len: usize) -> Self {
+        Self { cells, len }
+    }
+
+    /// The number of rows.
+    #[expect(clippy::len_without_is_empty, reason = "a block is never empty")]
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// One column's cells.
+    #[inline]
+    pub fn column(&self, column: usize) -> &'a [f64] {
+        self.cells
+            .get(column * self.len..(column + 1) * self.len)
+            .unwrap_or_default()
+    }
+
+    /// One row.
+    #[inline]
+    pub fn row(&self, row: usize) -> Row<'a> {
+        Row {
+            cells: self.cells.get(row..).unwrap_or_default(),
+            stride: self.len,
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! The settings that every learner shares.
+
+use crate::costs::class_index;
+use crate::dataset::Field;
+use crate::{Costs, Error, ErrorKind};
+
+/// What any fit may be given beside the data: a seed, costs, priors and a threshold. They are
+/// checked against the classes when a model is fitted, and saved with it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Training {
+    seed: u64,
+    costs: Costs,
+    pub(crate) priors: Vec<(String, f64)>,
+    threshold: Option<(String, f64)>,
+}
+
+impl Default for Training {
+    fn default() -> Self {
+        Self {
+            seed: 1,
+            costs: Costs::new(),
+            priors: Vec::new(),
+            threshold: None,
+        }
+    }
+}
+
+impl Training {
+    /// Seed 1, equal costs, and the priors of the data.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sets the seed of whatever is dealt or drawn at random.
+    #[must_use]
+    pub fn with_seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Answers with the class of least expected cost.
+    #[must_use]
+    pub fn with_costs(self, costs: Costs) -> Self {
+        Self { costs, ..self }
+    }
+
+    /// Sets a class's share of the rows to come. Classes with no prior divide what is left in
+    /// proportion to their training counts.
+    #[must_use]
+    pub fn with_prior(mut self, class: &str, probability: f64) -> Self {
+        self.priors.retain(|(other, _)| other != class);
+        self.priors.push((class.to_owned(), probability));
+        self
+    }
+
+    /// Answers `positive` exactly when its probability is at least `threshold`, whatever the costs.
+    #[must_use]
+    pub fn with_threshold(self, positive: &str, threshold: f64) -> Self {
+        Self {
+            threshold: Some((positive.to_owned(), threshold)),
+            ..self
+        }
+    }
+
+    /// The seed.
+    pub fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    /// The costs.
+    pub fn costs(&self) -> &Costs {
+        &self.costs
+    }
+
+    /// Whether any prior was set.
+    pub fn has_priors(&self) -> bool {
+        !self.priors.is_empty()
+    }
+
+    /// The positive class and its threshold, if set.
+    pub fn threshold(&self) -> Option<(&str, f64)> {
+        self.threshold
+            .as_ref()
+            .map(|(class, threshold)| (class.as_str(), *threshold))
+    }
+
+    pub(crate) fn resolve_threshold(&self, target: &Field) -> Result<Option<(usize, f64)>, Error> {
+        let Some((class, threshold)) = self.threshold() else {
+            return Ok(None);
+        };
+        check_probability("the threshold", threshold)?;
+        Ok(Some((class_index(target, class)?, threshold)))
+    }
+
+    /// Every class's prior, given the training weight of each. A class with no rows gets none,
+    /// since nothing is known of it.
+    pub(crate) fn resolve_priors(&self, target: &Field, counts: &[f64]) -> Result<Vec<f64>, Error> {
+        // Three priors typed as 0.333 are meant to be whole.
+        const ROUNDING: f64 = 0.005;
+        let mut given = vec![None; counts.len()];
+        for (class, prior) in &self.priors {
+            check_probability(&format!("the prior of `{class}`"), *prior)?;
+            given[class_index(target, class)?] = Some(*prior);
+        }
+        let spoken_for: f64 = given.iter().flatten().sum();
+        if spoken_for > 1.0 + ROUNDING || (!given.contains(&None) && spoken_for < 1.0 - ROUNDING) {
+            return Err(Error::new(
+                ErrorKind::Setting,
+                format!("the priors add up to {spoken_for:.3}, not 1"),
+            ));
+        }
+        let unspoken = counts
+            .iter()
+            .zip(&given)
+            .filter(|(_, prior)| prior.is_none());
+        let per_row = (1.0 - spoken_for).max(0.0) / unspoken.map(|(count, _)| count).sum::<f64>();
+        let share = |(&count, prior): (&f64, &Option<f64>)| match count > 0.0 {
+            true if self.has_priors() => prior.unwrap_or(count * per_row),
+            _ => count,
+        };
+        let shares: Vec<f64> = counts.iter().zip(&given).map(share).collect();
+        let total: f64 = shares.iter().sum();
+        if total <= 0.0 {
+            return Err(Error::new(
+                ErrorKind::Setting,
+                "every class that has rows has a prior of 0",
+            ));
+        }
+        Ok(shares.iter().map(|share| share / total).collect())
+    }
+}
+
+fn check_probability(what: &str, value: f64) -> Result<(), Error> {
+    if (0.0..=1.0).contains(&value) {
+        return Ok(());
+    }
+    Err(Error::new(
+        ErrorKind::Setting,
+        format!("{what} is {value}, not a probability from 0 to 1"),
+    ))
+}
