@@ -1,0 +1,3 @@
+//! The baselines, through their public interface.
+
+mod majority;
