@@ -22,7 +22,7 @@ mod schema;
 mod scorer;
 mod scoring;
 mod settings;
-mod text;
+pub mod text;
 mod training;
 mod working;
 

@@ -1,74 +1,104 @@
-//! The neutral forms as plain text.
+//! The neutral forms as plain text, and the tools that keep any text safe and within the margin.
 
+mod number;
+mod table;
+#[cfg(test)]
+mod tests;
+mod tree;
+
+use std::borrow::Cow;
 use std::fmt;
 
-use crate::{Block, Classifier, Diagram, Item, Working};
+use textwrap::{Options, WordSplitter};
 
+use crate::{Block, Classifier, Item, Working};
+
+/// The columns that a line of text may fill.
+pub const WIDTH: usize = 100;
+
+/// `text` with whatever would move a terminal's cursor, restyle it or reorder its characters
+/// written out as an escape, such as `\n` or `\u{1b}`.
+pub fn visible(text: &str) -> Cow<'_, str> {
+    let is_hidden =
+        |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    if !text.contains(is_hidden) {
+        return text.into();
+    }
+    let mut shown = String::with_capacity(text.len());
+    for c in text.chars() {
+        if is_hidden(c) {
+            shown.extend(c.escape_default());
+        } else {
+            shown.push(c);
+        }
+    }
+    shown.into()
+}
+
+/// `text`, made [`visible`] and broken into lines of at most [`WIDTH`] columns. The first line
+/// starts with `indent`, the others with `hanging`, and each ends in a newline.
+pub fn wrap(text: &str, indent: &str, hanging: &str) -> String {
+    let options = line_options(WIDTH)
+        .initial_indent(indent)
+        .subsequent_indent(hanging);
+    textwrap::fill(&visible(text), options) + "\n"
+}
+
+/// Breaks lines at spaces alone, because a hyphen may be a minus sign or part of a name.
+fn line_options<'a>(width: usize) -> Options<'a> {
+    Options::new(width).word_splitter(WordSplitter::NoHyphenation)
+}
+
+/// The value rounded for reading, or the words made [`visible`].
 impl fmt::Display for Item {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Text { text } => f.write_str(text),
-            Self::Count { value } => write!(f, "{}", (value * 100.0).round() / 100.0),
-            Self::Number { value } => write!(f, "{value:.4}"),
-            Self::Share { value } => write!(f, "{:.1}%", value * 100.0),
+        match *self {
+            Self::Text { ref text } => f.pad(&visible(text)),
+            Self::Count { value } => f.pad(&number::count(value)),
+            Self::Number { value } => f.pad(&number::decimal(value)),
+            Self::Share { value } => f.pad(&number::percentage(value)),
             Self::Fraction {
                 numerator,
                 denominator,
-            } => write!(
-                f,
-                "{}/{}",
-                Self::count(*numerator),
-                Self::count(*denominator)
-            ),
+            } => f.pad(&number::fraction(numerator, denominator)),
         }
+    }
+}
+
+/// Whole lines, none wider than [`WIDTH`].
+impl fmt::Display for Block {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Heading { text } => f.write_str(&wrap(text, "", "")),
+            Self::Line { items } => {
+                let line: String = items.iter().map(Item::to_string).collect();
+                f.write_str(&wrap(&line, "  ", "  "))
+            }
+            Self::Table { header, rows } => table::write(f, header, rows),
+        }
+    }
+}
+
+impl Block {
+    /// Whether a blank line stands between this block and the `next`, when laid out as text.
+    pub fn is_apart_from(&self, next: &Self) -> bool {
+        !matches!(
+            (self, next),
+            (Self::Heading { .. }, Self::Line { .. } | Self::Table { .. })
+                | (Self::Line { .. }, Self::Line { .. })
+        )
     }
 }
 
 impl fmt::Display for Working {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let joined = |items: &[Item], gap: &str| {
-            items
-                .iter()
-                .map(Item::to_string)
-                .collect::<Vec<_>>()
-                .join(gap)
-        };
-        self.blocks().iter().try_for_each(|block| match block {
-            Block::Heading { text } => writeln!(f, "\n{text}"),
-            Block::Line { items } => writeln!(f, "{}", joined(items, "")),
-            Block::Table { header, rows } => {
-                writeln!(f, "{}", header.join("\t"))?;
-                rows.iter()
-                    .try_for_each(|row| writeln!(f, "{}", joined(row, "\t")))
+        let mut previous: Option<&Block> = None;
+        for block in self.blocks() {
+            if previous.is_some_and(|previous| previous.is_apart_from(block)) {
+                writeln!(f)?;
             }
-        })
-    }
-}
-
-impl fmt::Display for Diagram {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let children = self.children();
-        let mut pending = vec![(0, 0)];
-        while let Some((index, depth)) = pending.pop() {
-            let node = &self.nodes()[index];
-            let question = node
-                .parent()
-                .and_then(|parent| self.nodes()[parent].question())
-                .unwrap_or("all");
-            let class = self.classes().get(node.class()).map_or("?", String::as_str);
-            writeln!(
-                f,
-                "{}{question} {}: {class} {:?}",
-                "  ".repeat(depth),
-                node.edge(),
-                node.counts()
-            )?;
-            pending.extend(
-                children[index]
-                    .iter()
-                    .rev()
-                    .map(|&child| (child, depth + 1)),
-            );
+            block.fmt(f)?;
+            previous = Some(block);
         }
         Ok(())
     }
@@ -78,10 +108,12 @@ impl fmt::Display for Diagram {
 /// is `(self as &dyn Classifier).fmt(f)`.
 impl fmt::Display for dyn Classifier + '_ {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.diagram() {
-            Some(diagram) => diagram.fmt(f)?,
-            None => self.rules().map_or(Ok(()), |rules| rules.fmt(f))?,
-        }
-        self.working().map_or(Ok(()), |working| working.fmt(f))
+        let structure = match self.diagram() {
+            Some(diagram) => Some(diagram.to_string()),
+            None => self.rules().map(|rules| rules.to_string()),
+        };
+        let working = self.working().map(|working| working.to_string());
+        let parts: Vec<String> = structure.into_iter().chain(working).collect();
+        f.write_str(&parts.join("\n"))
     }
 }
