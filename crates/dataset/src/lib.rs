@@ -7,7 +7,11 @@ mod dataset;
 mod error;
 mod field;
 mod folds;
+mod notation;
 mod note;
+mod read;
+#[allow(dead_code)]
+mod reader;
 mod table;
 mod value;
 
@@ -18,6 +22,9 @@ pub use dataset::{Classes, Dataset};
 pub use error::{Error, ErrorKind};
 pub use field::{Field, Kind};
 pub use folds::Folds;
+pub use notation::{DateOrder, Decimal};
 pub use note::Note;
+pub use read::Batches;
+pub use reader::Reader;
 pub use table::Table;
 pub use value::Value;

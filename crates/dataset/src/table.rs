@@ -1,16 +1,18 @@
 //! Tables, and the views that share their columns.
 
 use std::collections::HashSet;
+use std::path::Path;
 use std::sync::Arc;
 
 use crate::column::RowIndexes;
-use crate::{Column, Conventions, Error, ErrorKind, Note, TableBuilder};
+use crate::{Column, Conventions, Error, ErrorKind, Note, Reader, TableBuilder};
 
 /// Named, typed columns of one length, with a weight for each row. Cheap to clone.
 #[derive(Clone, Debug)]
 pub struct Table {
     pub(crate) columns: Arc<[Column]>,
-    len: usize,
+    pub(crate) verbatim: Arc<[Column]>,
+    pub(crate) len: usize,
     weights: Option<Arc<[f64]>>,
     pub(crate) conventions: Arc<Conventions>,
     pub(crate) notes: Arc<[Note]>,
@@ -20,6 +22,11 @@ impl Table {
     /// Starts a table to be built column by column.
     pub fn builder() -> TableBuilder {
         TableBuilder::default()
+    }
+
+    /// Reads a file, or a folder of part files. [`Reader`] has the settings.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self, Error> {
+        Reader::new().read(path)
     }
 
     pub(crate) fn new(columns: Vec<Column>) -> Result<Self, Error> {
@@ -41,6 +48,7 @@ impl Table {
         let (conventions, notes) = Default::default();
         Ok(Self {
             columns: columns.into(),
+            verbatim: Arc::default(),
             len,
             weights: None,
             conventions,
@@ -61,6 +69,12 @@ impl Table {
     /// The columns, in order.
     pub fn columns(&self) -> &[Column] {
         &self.columns
+    }
+
+    /// The columns that [`Reader::verbatim`] asked for, in that order. Each has its texts as
+    /// levels, and only an empty cell is missing.
+    pub fn verbatim(&self) -> &[Column] {
+        &self.verbatim
     }
 
     /// The column with this name, or in another letter case if only one fits.
@@ -126,6 +140,7 @@ impl Table {
         };
         Ok(Self {
             columns: self.columns.iter().map(&mut view).collect(),
+            verbatim: self.verbatim.iter().map(&mut view).collect(),
             len: rows.len(),
             weights: self
                 .weights()

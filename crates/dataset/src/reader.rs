@@ -1,0 +1,209 @@
+//! The settings for reading a table.
+
+use std::collections::BTreeSet;
+use std::io::Read;
+use std::path::Path;
+
+use crate::read::{self, Input};
+use crate::{Batches, Conventions, DateOrder, Decimal, Error, Field, Table};
+
+/// Reads tables. Each setting has the name of a command-line flag, and overrules a guess.
+///
+/// ```
+/// use clearcut_dataset::{Decimal, Reader};
+///
+/// let text = "amount;risk\n1,169;low\n5,951;high\n";
+/// let table = Reader::new()
+///     .decimal(Decimal::Comma)
+///     .ordered("risk", ["low", "high"])
+///     .read_from(text.as_bytes())?;
+/// assert_eq!(table.column("amount")?.cell(0), 1.169);
+/// # Ok::<(), clearcut_dataset::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Reader {
+    pub(crate) delimiter: Option<char>,
+    pub(crate) header: Header,
+    pub(crate) skipped_lines: BTreeSet<u64>,
+    pub(crate) kept_lines: BTreeSet<u64>,
+    pub(crate) encoding: Option<String>,
+    pub(crate) sheet: Option<String>,
+    pub(crate) decimal: Option<Decimal>,
+    pub(crate) date_order: Option<DateOrder>,
+    pub(crate) missing: BTreeSet<String>,
+    pub(crate) columns: Vec<(String, ColumnSetting)>,
+    pub(crate) selected: Option<Vec<String>>,
+    pub(crate) model: Option<(Vec<Field>, Conventions)>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Header {
+    #[default]
+    Guessed,
+    Absent,
+    Line(u64),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum ColumnSetting {
+    Nominal,
+    Numeric,
+    Ordered(Vec<String>),
+    Recode { from: String, to: String },
+    Drop,
+    Keep,
+    Verbatim,
+}
+
+impl Reader {
+    /// A reader that works everything out from the file.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The ASCII character between cells.
+    pub fn delimiter(mut self, delimiter: char) -> Self {
+        self.delimiter = Some(delimiter);
+        self
+    }
+
+    /// The first row is data. Columns are named `column1`, `column2` and so on.
+    pub fn no_header(mut self) -> Self {
+        self.header = Header::Absent;
+        self
+    }
+
+    /// The column names are on this line, counted from 1.
+    pub fn header_line(mut self, line: u64) -> Self {
+        self.header = Header::Line(line);
+        self
+    }
+
+    /// Leaves out the row that starts on this line, such as a totals row or a units row.
+    pub fn skip_line(mut self, line: u64) -> Self {
+        self.skipped_lines.insert(line);
+        self
+    }
+
+    /// The row on this line is data, though it looks like totals or units.
+    pub fn keep_line(mut self, line: u64) -> Self {
+        self.kept_lines.insert(line);
+        self
+    }
+
+    /// The encoding of a file with no byte-order mark, such as `windows-1252`. The default is UTF-8.
+    pub fn encoding(mut self, label: &str) -> Self {
+        self.encoding = Some(label.to_owned());
+        self
+    }
+
+    /// The worksheet of a workbook, by name or by its number from 1.
+    pub fn sheet(mut self, sheet: &str) -> Self {
+        self.sheet = Some(sheet.to_owned());
+        self
+    }
+
+    /// The decimal mark.
+    pub fn decimal(mut self, decimal: Decimal) -> Self {
+        self.decimal = Some(decimal);
+        self
+    }
+
+    /// Whether 01/02/2024 is in February or January.
+    pub fn date_order(mut self, order: DateOrder) -> Self {
+        self.date_order = Some(order);
+        self
+    }
+
+    /// Adds a text that means a missing cell in every column.
+    pub fn missing(mut self, mark: &str) -> Self {
+        self.missing.insert(mark.to_owned());
+        self
+    }
+
+    /// Reads a column as levels with no order.
+    pub fn nominal(self, column: &str) -> Self {
+        self.set(column, ColumnSetting::Nominal)
+    }
+
+    /// Reads a column as numbers.
+    pub fn numeric(self, column: &str) -> Self {
+        self.set(column, ColumnSetting::Numeric)
+    }
+
+    /// Reads a column as these levels, from lowest to highest. Any other is an error.
+    pub fn ordered(self, column: &str, levels: impl IntoIterator<Item: AsRef<str>>) -> Self {
+        self.set(column, ColumnSetting::Ordered(owned(levels)))
+    }
+
+    /// Reads the text `from` as `to` in one column. An empty `to` makes the cell missing.
+    pub fn recode(self, column: &str, from: &str, to: &str) -> Self {
+        let (from, to) = (from.to_owned(), to.to_owned());
+        self.set(column, ColumnSetting::Recode { from, to })
+    }
+
+    /// Leaves a column unread, so that nothing in it can cause an error.
+    pub fn drop(self, column: &str) -> Self {
+        self.set(column, ColumnSetting::Drop)
+    }
+
+    /// Makes a survey hold every level of a column, even if it is a row identifier.
+    pub fn keep(self, column: &str) -> Self {
+        self.set(column, ColumnSetting::Keep)
+    }
+
+    /// Reads only these columns, in this order. A last row that looks like totals then gets a
+    /// warning, not an error.
+    pub fn select(mut self, columns: impl IntoIterator<Item: AsRef<str>>) -> Self {
+        self.selected = Some(owned(columns));
+        self
+    }
+
+    /// Also copies a column's text, trimmed and no more, into [`Table::verbatim`].
+    pub fn verbatim(self, column: &str) -> Self {
+        self.set(column, ColumnSetting::Verbatim)
+    }
+
+    /// Reads only a model's columns, with its names, kinds and conventions, unless another setting
+    /// or the file plainly says otherwise. A column's levels are the model's, then any new ones.
+    pub fn scoring(mut self, fields: &[Field], conventions: &Conventions) -> Self {
+        self.model = Some((fields.to_vec(), conventions.clone()));
+        self
+    }
+
+    fn set(mut self, column: &str, setting: ColumnSetting) -> Self {
+        self.columns.push((column.to_owned(), setting));
+        self
+    }
+
+    /// Reads a file, or a folder of part files. The content tells the format.
+    pub fn read(&self, path: impl AsRef<Path>) -> Result<Table, Error> {
+        let path = path.as_ref();
+        Input::at(path)
+            .and_then(|input| read::whole(self, &input))
+            .map_err(|error| error.in_file(path))
+    }
+
+    /// Reads standard input, bytes in memory or any other stream.
+    pub fn read_from(&self, stream: impl Read) -> Result<Table, Error> {
+        read::whole(self, &Input::copy_of(stream)?)
+    }
+
+    /// Reads a file or folder once, a few megabytes at a time. Unless this reader is for
+    /// [`scoring`](Self::scoring), the first batch settles each column's kind.
+    pub fn batches(&self, path: impl AsRef<Path>) -> Result<Batches, Error> {
+        let path = path.as_ref();
+        Batches::of_path(self, path).map_err(|error| error.in_file(path))
+    }
+
+    /// As [`batches`](Self::batches), from a stream.
+    pub fn batches_from(&self, stream: impl Read + Send + 'static) -> Result<Batches, Error> {
+        Batches::of_stream(self, Box::new(stream))
+    }
+}
+
+fn owned(texts: impl IntoIterator<Item: AsRef<str>>) -> Vec<String> {
+    let own = |text: &str| text.to_owned();
+    texts.into_iter().map(|text| own(text.as_ref())).collect()
+}
