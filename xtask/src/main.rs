@@ -1,5 +1,8 @@
 //! Checks and chores for the workspace: `cargo xtask TASK`.
 
+mod alone;
+mod api;
+mod install;
 mod peers;
 mod workloads;
 mod workspace;
@@ -9,11 +12,13 @@ use anyhow::{Result, bail};
 /// A task's usage, what it does, and its entry point, which gets the arguments after its name.
 type Task = (&'static str, &'static str, fn(&[String]) -> Result<()>);
 
-const TASKS: &[Task] = &[(
-    "workloads [ROWS]",
-    "write the tables that speed is measured on",
-    workloads::run,
-)];
+#[rustfmt::skip]
+const TASKS: &[Task] = &[
+    ("workloads [ROWS]", "write the tables that speed is measured on", workloads::run),
+    ("api [--update]", "build the docs, and compare the public API with its listing", api::run),
+    ("alone", "test each library by itself, with each feature", alone::run),
+    ("install", "install from git and from the packages, and run the result", install::run),
+];
 
 fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();

@@ -1,9 +1,12 @@
 //! Where the workspace is, and how tasks run inside it.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::Result;
+use serde::Deserialize;
+use xshell::{Shell, cmd};
 
 /// The top of the checkout.
 pub(crate) fn root() -> PathBuf {
@@ -32,4 +35,50 @@ pub(crate) fn require_release_build() -> Result<()> {
         std::process::exit(status.code().unwrap_or(1));
     }
     Ok(())
+}
+
+/// What cargo says of the workspace.
+#[derive(Deserialize)]
+pub(crate) struct Metadata {
+    packages: Vec<Package>,
+    pub(crate) target_directory: PathBuf,
+}
+
+#[derive(Deserialize)]
+pub(crate) struct Package {
+    pub(crate) name: String,
+    pub(crate) version: String,
+    manifest_path: PathBuf,
+    pub(crate) features: BTreeMap<String, Vec<String>>,
+    pub(crate) dependencies: Vec<Dependency>,
+}
+
+#[derive(Deserialize)]
+pub(crate) struct Dependency {
+    pub(crate) name: String,
+    /// `dev` or `build`; none for an ordinary dependency.
+    pub(crate) kind: Option<String>,
+}
+
+pub(crate) fn metadata() -> Result<Metadata> {
+    let shell = Shell::new()?;
+    shell.change_dir(root());
+    let cargo = env!("CARGO");
+    let json = cmd!(shell, "{cargo} metadata --no-deps --format-version 1").read()?;
+    Ok(serde_json::from_str(&json)?)
+}
+
+impl Metadata {
+    /// Every package but the command line and xtask.
+    pub(crate) fn libraries(&self) -> impl Iterator<Item = &Package> {
+        self.packages
+            .iter()
+            .filter(|package| package.name.starts_with("clearcut-"))
+    }
+}
+
+impl Package {
+    pub(crate) fn folder(&self) -> &Path {
+        self.manifest_path.parent().unwrap_or(&self.manifest_path)
+    }
 }

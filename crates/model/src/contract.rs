@@ -142,7 +142,7 @@ fn shuffled_rows<L: Subject>(learner: &L) -> Result<(), Error> {
     let cases = cases();
     // The stride shares no factor with the number of cases.
     let shuffled: Vec<Case> = (0..cases.len())
-        .map(|row| cases[row * 77 % cases.len()])
+        .map(|row| cases[(row * 77 + 13) % cases.len()])
         .collect();
     same_model(&fit(learner, &cases)?, &fit(learner, &shuffled)?)
 }

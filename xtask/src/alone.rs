@@ -1,0 +1,81 @@
+//! `cargo xtask alone`: each library depends only on what it may, and passes its tests by itself.
+
+use anyhow::{Result, ensure};
+use xshell::{Shell, cmd};
+
+use crate::workspace::{self, Package};
+
+/// The crates that each may depend on directly. It may also use whatever those may.
+fn may_depend_on(folder: &str) -> &'static [&'static str] {
+    match folder {
+        "dataset" | "metrics" => &[],
+        "model" => &["dataset", "metrics"],
+        "rule-extraction" => &["decision-tree"],
+        "report" => &["validation", "export"],
+        _ => &["model"],
+    }
+}
+
+fn is_allowed(from: &str, to: &str) -> bool {
+    may_depend_on(from)
+        .iter()
+        .any(|&next| next == to || is_allowed(next, to))
+}
+
+fn check_edges(library: &Package) -> Result<()> {
+    let from = library.name.trim_start_matches("clearcut-");
+    for dependency in library
+        .dependencies
+        .iter()
+        .filter(|dependency| dependency.kind.is_none())
+    {
+        if let Some(to) = dependency.name.strip_prefix("clearcut-") {
+            ensure!(
+                is_allowed(from, to),
+                "`{from}` must not depend on `{to}`: see docs/architecture.md"
+            );
+        }
+    }
+    Ok(())
+}
+
+pub(crate) fn run(_arguments: &[String]) -> Result<()> {
+    let shell = Shell::new()?;
+    shell.change_dir(workspace::root());
+    let cargo = env!("CARGO");
+    for library in workspace::metadata()?.libraries() {
+        check_edges(library)?;
+        let name = &library.name;
+        let features = library
+            .features
+            .keys()
+            .map(String::as_str)
+            .filter(|&feature| feature != "default");
+        for feature in std::iter::once("").chain(features) {
+            cmd!(
+                shell,
+                "{cargo} test --quiet --package {name} --no-default-features --features={feature}"
+            )
+            .run()?;
+        }
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_library_depends_only_on_what_it_may() -> Result<()> {
+        workspace::metadata()?.libraries().try_for_each(check_edges)
+    }
+
+    #[test]
+    fn presentation_may_not_know_an_algorithm() {
+        assert!(is_allowed("report", "dataset"));
+        assert!(!is_allowed("report", "decision-tree"));
+        assert!(!is_allowed("metrics", "dataset"));
+        assert!(!is_allowed("a-new-algorithm", "export"));
+    }
+}
