@@ -1,6 +1,8 @@
 //! A test on one column, with what happens when the column cannot answer.
 
-use std::fmt;
+mod merge;
+mod text;
+
 use std::ops::{Bound, RangeBounds};
 use std::sync::Arc;
 
@@ -27,19 +29,24 @@ pub enum Test {
     },
 }
 
-/// A test on one column.
+/// A test on one column. Cheap to clone.
 ///
 /// Where the cell is missing, or is one of the [undecided levels](Self::undecided_levels), the
 /// first [stand-in](Self::stand_ins) that can answer does so. If none can, the row meets the
-/// condition by its [missing share](Self::missing_share).
+/// condition by its [missing share](Self::missing_share). A condition that was merged from several
+/// asks each of its [parts](Self::parts) instead.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Condition {
+pub struct Condition(Arc<Details>);
+
+#[derive(Clone, Debug, PartialEq)]
+struct Details {
     column: usize,
     field: Field,
     test: Test,
     undecided: Vec<usize>,
     stand_ins: Vec<Condition>,
     missing_share: f64,
+    parts: Vec<Condition>,
 }
 
 impl Condition {
@@ -72,124 +79,109 @@ impl Condition {
     }
 
     fn new(column: usize, field: &Field, test: Test) -> Self {
-        Self {
+        Self(Arc::new(Details {
             column,
             field: field.clone(),
             test,
             undecided: Vec::new(),
             stand_ins: Vec::new(),
             missing_share: 0.0,
-        }
+            parts: Vec::new(),
+        }))
     }
 
     /// Sets the [missing share](Self::missing_share).
     #[must_use]
-    pub fn with_missing_share(self, share: f64) -> Self {
-        Self {
-            missing_share: share,
-            ..self
-        }
+    pub fn with_missing_share(mut self, share: f64) -> Self {
+        Arc::make_mut(&mut self.0).missing_share = share;
+        self
     }
 
     /// Sets the [undecided levels](Self::undecided_levels).
     #[must_use]
-    pub fn with_undecided_levels(self, levels: impl IntoIterator<Item = usize>) -> Self {
-        Self {
-            undecided: sorted(levels),
-            ..self
-        }
+    pub fn with_undecided_levels(mut self, levels: impl IntoIterator<Item = usize>) -> Self {
+        Arc::make_mut(&mut self.0).undecided = sorted(levels);
+        self
     }
 
     /// Sets the [stand-ins](Self::stand_ins). Only their tests and undecided levels count.
     #[must_use]
-    pub fn with_stand_ins(self, stand_ins: impl IntoIterator<Item = Self>) -> Self {
-        Self {
-            stand_ins: stand_ins.into_iter().collect(),
-            ..self
-        }
+    pub fn with_stand_ins(mut self, stand_ins: impl IntoIterator<Item = Self>) -> Self {
+        Arc::make_mut(&mut self.0).stand_ins = stand_ins.into_iter().collect();
+        self
     }
 
     /// The column's index in the schema.
     pub fn column(&self) -> usize {
-        self.column
+        self.0.column
     }
 
     /// The column's name, kind and levels.
     pub fn field(&self) -> &Field {
-        &self.field
+        &self.0.field
     }
 
     /// What it asks of a known cell.
     pub fn test(&self) -> &Test {
-        &self.test
+        &self.0.test
     }
 
     /// Levels that count as missing here, because no training row brought them this far.
     pub fn undecided_levels(&self) -> &[usize] {
-        &self.undecided
+        &self.0.undecided
     }
 
     /// Conditions on other columns that answer for this one, best first: CART's surrogates.
     pub fn stand_ins(&self) -> &[Self] {
-        &self.stand_ins
+        &self.0.stand_ins
     }
 
     /// How much of a row meets the condition when nothing can answer: 0 (the default), 1, or the
     /// branch's share of the training rows, as in C4.5.
     pub fn missing_share(&self) -> f64 {
-        self.missing_share
+        self.0.missing_share
+    }
+
+    /// The conditions that a [`Rule`](crate::Rule) merged into this one, if they have stand-ins or
+    /// undecided levels of their own; otherwise this condition alone. A row must meet them all.
+    pub fn parts(&self) -> &[Self] {
+        match &self.0.parts[..] {
+            [] => std::slice::from_ref(self),
+            parts => parts,
+        }
     }
 
     /// Whether this cell passes the test; `None` if it is missing or undecided.
+    #[inline]
     pub fn answer(&self, cell: f64) -> Option<bool> {
-        if cell.is_nan() || self.undecided.binary_search(&(cell as usize)).is_ok() {
+        if cell.is_nan() || self.0.undecided.binary_search(&(cell as usize)).is_ok() {
             return None;
         }
-        Some(match &self.test {
+        Some(match self.test() {
             Test::Interval { low, high } => (*low, *high).contains(&cell),
             Test::Levels { levels } => levels.binary_search(&(cell as usize)).is_ok(),
         })
     }
 
     /// How much of the row meets the condition, from 0 to 1.
+    #[inline]
     pub fn share(&self, row: Row<'_>) -> f64 {
-        let mut askers = std::iter::once(self).chain(&self.stand_ins);
-        askers
-            .find_map(|asker| asker.answer(row.cell(asker.column)))
-            .map_or(self.missing_share, f64::from)
-    }
-
-    /// The test without the column's name, such as `= sunny` or `<= 75`.
-    pub fn edge(&self) -> String {
-        let bound = |bound: &Bound<f64>, sign: char| match *bound {
-            Bound::Included(cell) => Some(format!("{sign}= {}", self.field.format(cell))),
-            Bound::Excluded(cell) => Some(format!("{sign} {}", self.field.format(cell))),
-            Bound::Unbounded => None,
+        let ask = |asker: &Self| asker.answer(row.cell(asker.column()));
+        let share_of = |part: &Self| {
+            let answer = ask(part).or_else(|| part.stand_ins().iter().find_map(ask));
+            answer.map_or(part.missing_share(), f64::from)
         };
-        match &self.test {
-            Test::Interval { low, high } => [bound(low, '>'), bound(high, '<')]
-                .into_iter()
-                .flatten()
-                .collect::<Vec<_>>()
-                .join(" and "),
-            Test::Levels { levels } => {
-                let names: Vec<String> = levels
-                    .iter()
-                    .map(|&level| self.field.format(level as f64))
-                    .collect();
-                match &names[..] {
-                    [] => "is missing".to_owned(),
-                    [name] => format!("= {name}"),
-                    _ => format!("in {{{}}}", names.join(", ")),
-                }
-            }
-        }
+        ask(self).map_or_else(|| self.parts().iter().map(share_of).product(), f64::from)
     }
-}
 
-impl fmt::Display for Condition {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {}", self.field.name(), self.edge())
+    /// Whether the test and the missing share say all that there is to say.
+    pub(crate) fn is_plain(&self) -> bool {
+        self.0.undecided.is_empty() && self.0.stand_ins.is_empty() && self.0.parts.is_empty()
+    }
+
+    /// The stand-ins of all its parts.
+    pub(crate) fn all_stand_ins(&self) -> impl Iterator<Item = &Self> {
+        self.parts().iter().flat_map(Self::stand_ins)
     }
 }
 

@@ -44,7 +44,7 @@ pub use observer::{Observer, Steps};
 pub use output::replace_file;
 pub use prediction::{Prediction, Predictions, Surprises};
 pub use rows::{Row, Rows};
-pub use rules::{Rule, RuleList};
+pub use rules::{ListedRule, Rule, RuleList};
 pub use schema::Schema;
 pub use scorer::Scorer;
 pub use scoring::ClassifierExt;

@@ -1,91 +1,115 @@
-//! Rules as data.
+//! Rules as data, and a list of them as a model.
 
-use std::fmt;
-use std::ops::Bound;
+mod classifier;
+mod explain;
+mod file;
+mod listed;
+mod rule;
+mod text;
 
-use crate::{Condition, Schema, Size, Test};
+use std::sync::Arc;
 
-/// Conditions that must all hold, with the class counts of the training rows that they took.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Rule {
-    conditions: Vec<Condition>,
-    counts: Vec<f64>,
-}
+use crate::{Condition, Error, ErrorKind, Row, Schema};
+pub use listed::ListedRule;
+pub use rule::Rule;
 
-impl Rule {
-    /// A rule with these conditions and one count for each class.
-    pub fn new(conditions: Vec<Condition>, counts: Vec<f64>) -> Self {
-        Self { conditions, counts }
-    }
-
-    /// The conditions.
-    pub fn conditions(&self) -> &[Condition] {
-        &self.conditions
-    }
-
-    /// The training weight of each class.
-    pub fn counts(&self) -> &[f64] {
-        &self.counts
-    }
-}
-
-/// A model's rules.
+/// A model's rules, which are a [`Classifier`](crate::Classifier) in their own right. Cheap to clone.
+///
+/// `Display` lays them out for reading. `Serialize` gives every figure of every rule, for other
+/// programs; [`save`](crate::ClassifierExt::save) writes a model file.
 #[derive(Clone, Debug)]
 pub struct RuleList {
+    title: String,
     schema: Schema,
-    rules: Vec<Rule>,
+    rules: Arc<[Rule]>,
+    order: Order,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
+enum Order {
+    FirstMatch,
+    Exclusive,
 }
 
 impl RuleList {
-    /// Rules that do not overlap, such as the paths to a tree's leaves.
+    /// Rules that do not overlap, such as the paths to a tree's leaves. A row that meets several in
+    /// part, through a missing value, gets their probabilities in those proportions.
     pub fn exclusive(schema: Schema, rules: Vec<Rule>) -> Self {
-        Self { schema, rules }
+        Self {
+            title: "Rules of a tree".to_owned(),
+            schema,
+            rules: rules.into(),
+            order: Order::Exclusive,
+        }
     }
 
-    /// The rules, in order.
-    pub fn iter(&self) -> impl ExactSizeIterator<Item = &Rule> {
-        self.rules.iter()
-    }
-
-    pub(crate) fn size(&self) -> Size {
-        Size::default().with_rules(
-            self.rules.len(),
-            self.iter().map(|rule| rule.conditions.len()).sum(),
-        )
-    }
-
-    pub(crate) fn landmarks(&self, column: usize) -> Vec<f64> {
-        let conditions = self
+    /// Rules of which the first that a row meets decides. Each one's counts are those of the
+    /// training rows that it was the first to take.
+    ///
+    /// Fails unless the last rule, and no other, is a default with no conditions; and unless every
+    /// condition has a missing share of 0 or 1, and neither stand-ins nor undecided levels.
+    pub fn ordered(schema: Schema, rules: Vec<Rule>) -> Result<Self, Error> {
+        let fault = |message| Err(Error::new(ErrorKind::Model, message));
+        let default = rules.iter().position(|rule| rule.conditions().is_empty());
+        if default.is_none_or(|default| default + 1 != rules.len()) {
+            return fault("an ordered list must end with its only default rule");
+        }
+        let all_or_nothing = |condition: &Condition| {
+            condition.is_plain() && [0.0, 1.0].contains(&condition.missing_share())
+        };
+        if !rules.iter().flat_map(Rule::conditions).all(all_or_nothing) {
+            return fault(
+                "a condition of an ordered list must be either met or not by a missing value",
+            );
+        }
+        rules
             .iter()
-            .flat_map(Rule::conditions)
-            .filter(|condition| condition.column() == column);
-        let bounds = conditions.flat_map(|condition| match condition.test() {
-            Test::Interval { low, high } => [*low, *high],
-            Test::Levels { .. } => [Bound::Unbounded; 2],
-        });
-        bounds
-            .filter_map(|bound| match bound {
-                Bound::Included(cell) | Bound::Excluded(cell) => Some(cell),
-                Bound::Unbounded => None,
-            })
-            .collect()
-    }
-}
-
-impl fmt::Display for RuleList {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.iter().try_for_each(|rule| {
-            let conditions: Vec<String> =
-                rule.conditions.iter().map(Condition::to_string).collect();
-            let class = self
-                .schema
-                .decide(&self.schema.probabilities_of(&rule.counts));
-            writeln!(
-                f,
-                "if {} then {}",
-                conditions.join(" and "),
-                self.schema.classes()[class]
-            )
+            .try_for_each(|rule| schema.check_counts(rule.counts()))?;
+        Ok(Self {
+            title: "Ordered rule list".to_owned(),
+            schema,
+            rules: rules.into(),
+            order: Order::FirstMatch,
         })
+    }
+
+    /// Sets the [title](crate::Classifier::title).
+    #[must_use]
+    pub fn with_title(self, title: impl Into<String>) -> Self {
+        Self {
+            title: title.into(),
+            ..self
+        }
+    }
+
+    /// Whether the first rule that matches decides. If not, no two rules overlap.
+    pub fn is_ordered(&self) -> bool {
+        self.order == Order::FirstMatch
+    }
+
+    /// The rules, in order, with their figures.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = ListedRule<'_>> + DoubleEndedIterator {
+        (0..self.rules.len()).map(|index| ListedRule::new(self, index))
+    }
+
+    /// The rule with this index, counting from 0.
+    pub fn get(&self, index: usize) -> Option<ListedRule<'_>> {
+        (index < self.rules.len()).then(|| ListedRule::new(self, index))
+    }
+
+    fn conditions(&self) -> impl Iterator<Item = &Condition> {
+        self.rules.iter().flat_map(Rule::conditions)
+    }
+
+    /// The index of each rule that has a say on this row, and how much of the row it takes.
+    fn matches(&self, row: Row<'_>) -> impl Iterator<Item = (usize, f64)> {
+        let shares = self
+            .rules
+            .iter()
+            .map(move |rule| rule.share(row))
+            .enumerate();
+        let most = if self.is_ordered() { 1 } else { usize::MAX };
+        shares.filter(|&(_, share)| share > 0.0).take(most)
     }
 }

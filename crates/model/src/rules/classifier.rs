@@ -1,0 +1,114 @@
+//! A list of rules as a model.
+
+use std::collections::BTreeSet;
+use std::ops::Bound;
+
+use super::RuleList;
+use crate::metrics::gini;
+use crate::{Classifier, Condition, Error, Row, Saved, Schema, Size, Test, Working};
+
+impl Classifier for RuleList {
+    fn title(&self) -> &str {
+        &self.title
+    }
+
+    fn schema(&self) -> &Schema {
+        &self.schema
+    }
+
+    fn score_row(&self, row: Row<'_>, probabilities: &mut [f64]) {
+        probabilities.fill(0.0);
+        let mut taken = 0.0;
+        for (index, share) in self.matches(row) {
+            let counts = self.rules[index].evidence().iter();
+            let scaled = counts
+                .zip(self.schema.prior_factors())
+                .map(|(count, factor)| count * factor);
+            let total: f64 = scaled.clone().sum();
+            for ((sum, count), &prior) in probabilities
+                .iter_mut()
+                .zip(scaled)
+                .zip(self.schema.priors())
+            {
+                *sum += share * if total > 0.0 { count / total } else { prior };
+            }
+            taken += share;
+        }
+        if taken > 0.0 {
+            probabilities.iter_mut().for_each(|sum| *sum /= taken);
+        }
+    }
+
+    fn encode(&self) -> Result<Saved, Error> {
+        self.saved()
+    }
+
+    fn used_columns(&self) -> Vec<usize> {
+        let columns: BTreeSet<usize> = self.tests().map(Condition::column).collect();
+        columns.into_iter().collect()
+    }
+
+    fn size(&self) -> Size {
+        Size::default().with_rules(self.rules.len(), self.conditions().count())
+    }
+
+    fn rules(&self) -> Option<RuleList> {
+        Some(self.clone())
+    }
+
+    fn rule_for(&self, row: Row<'_>) -> Option<usize> {
+        let (index, share) = self.matches(row).next()?;
+        (share == 1.0).then_some(index)
+    }
+
+    /// What each rule takes off the Gini impurity of the rows that reach it, shared equally among
+    /// its columns.
+    fn importances(&self) -> Option<Vec<f64>> {
+        let impurity = |counts: &[f64]| gini(counts) * counts.iter().sum::<f64>();
+        let mut importances = vec![0.0; self.schema.fields().len()];
+        let mut reaching = self.schema.class_counts().to_vec();
+        for rule in self.rules.iter() {
+            let rest: Vec<f64> = reaching
+                .iter()
+                .zip(rule.counts())
+                .map(|(all, taken)| (all - taken).max(0.0))
+                .collect();
+            let gain = (impurity(&reaching) - impurity(rule.counts()) - impurity(&rest)).max(0.0);
+            for condition in rule.conditions() {
+                *importances.get_mut(condition.column())? += gain / rule.conditions().len() as f64;
+            }
+            if self.is_ordered() {
+                reaching = rest;
+            }
+        }
+        Some(importances)
+    }
+
+    fn explain_row(&self, row: Row<'_>) -> Option<Working> {
+        Some(self.explanation(row))
+    }
+
+    fn landmarks(&self, column: usize) -> Vec<f64> {
+        let tests = self.tests().filter(|test| test.column() == column);
+        let bounds = tests.flat_map(|condition| match condition.test() {
+            Test::Interval { low, high } => [*low, *high],
+            Test::Levels { .. } => [Bound::Unbounded; 2],
+        });
+        let cells = bounds.filter_map(|bound| match bound {
+            Bound::Included(cell) | Bound::Excluded(cell) => Some(cell),
+            Bound::Unbounded => None,
+        });
+        let mut cells: Vec<f64> = cells.collect();
+        cells.sort_unstable_by(f64::total_cmp);
+        cells.dedup();
+        cells
+    }
+}
+
+impl RuleList {
+    /// Every condition and every stand-in.
+    fn tests(&self) -> impl Iterator<Item = &Condition> {
+        self.conditions()
+            .flat_map(|condition| std::iter::once(condition).chain(condition.all_stand_ins()))
+    }
+}

@@ -1,0 +1,93 @@
+//! One rule, before it has a place in a list.
+
+use crate::{Condition, Row};
+
+/// Conditions that must all hold, with the class counts of the training rows that they took.
+///
+/// It has one condition for each column that it tests: `age > 30` and `age <= 45` become
+/// `30 < age <= 45`. Merging never changes which rows meet the rule.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Rule {
+    conditions: Vec<Condition>,
+    counts: Vec<f64>,
+    pub(super) borrowed: Option<Vec<f64>>,
+}
+
+impl Rule {
+    /// A rule with these conditions and one count for each class.
+    pub fn new(conditions: Vec<Condition>, counts: Vec<f64>) -> Self {
+        let mut rule = Self {
+            conditions: Vec::new(),
+            counts,
+            borrowed: None,
+        };
+        conditions
+            .into_iter()
+            .for_each(|condition| rule.add(condition));
+        rule
+    }
+
+    /// The rule with one more condition, and the counts of the rows that still meet it. Going down
+    /// a tree this way merges each branch once, however deep the tree is.
+    #[must_use]
+    pub fn and(&self, condition: Condition, counts: Vec<f64>) -> Self {
+        let mut rule = Self {
+            conditions: self.conditions.clone(),
+            counts,
+            borrowed: None,
+        };
+        rule.add(condition);
+        rule
+    }
+
+    fn add(&mut self, condition: Condition) {
+        let condition = condition.settled();
+        match self
+            .conditions
+            .iter_mut()
+            .find(|known| known.column() == condition.column())
+        {
+            Some(known) => *known = known.merged(&condition),
+            None => self.conditions.push(condition),
+        }
+    }
+
+    /// Makes it answer from these counts instead of its own. This is for a rule that took no
+    /// training rows, such as an empty leaf that answers as its parent does.
+    #[must_use]
+    pub fn with_borrowed_counts(self, counts: Vec<f64>) -> Self {
+        Self {
+            borrowed: Some(counts),
+            ..self
+        }
+    }
+
+    /// The conditions, one for each column, in the order that the columns were first tested.
+    pub fn conditions(&self) -> &[Condition] {
+        &self.conditions
+    }
+
+    /// The training weight of each class.
+    pub fn counts(&self) -> &[f64] {
+        &self.counts
+    }
+
+    /// Whether a row with no missing values could meet it.
+    pub fn is_possible(&self) -> bool {
+        self.conditions.iter().all(Condition::is_possible)
+    }
+
+    /// The counts behind its answer.
+    pub(super) fn evidence(&self) -> &[f64] {
+        self.borrowed.as_ref().unwrap_or(&self.counts)
+    }
+
+    /// How much of the row meets every condition.
+    #[inline]
+    pub(super) fn share(&self, row: Row<'_>) -> f64 {
+        let narrow = |share: f64, condition: &Condition| {
+            Some(share * condition.share(row)).filter(|&share| share > 0.0)
+        };
+        self.conditions.iter().try_fold(1.0, narrow).unwrap_or(0.0)
+    }
+}
