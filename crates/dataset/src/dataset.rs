@@ -49,6 +49,17 @@ impl<Target> Dataset<Target> {
     pub fn unlabelled(&self) -> usize {
         self.unlabelled
     }
+
+    /// A view with all but the named predictors.
+    pub fn without(&self, names: impl IntoIterator<Item: AsRef<str>>) -> Result<Self, Error>
+    where
+        Target: Clone,
+    {
+        Ok(Self {
+            predictors: self.predictors.without(names)?,
+            ..self.clone()
+        })
+    }
 }
 
 impl Dataset<Classes> {
