@@ -1,1 +1,16 @@
 #![doc = include_str!("../README.md")]
+
+mod cell;
+mod content;
+mod page;
+mod report;
+mod rules;
+mod shape;
+mod terminal;
+mod words;
+
+pub use cell::Cells;
+pub use clearcut_model as model;
+pub use report::{Length, Report, Target};
+pub use rules::{rules_csv, rules_markdown};
+pub use terminal::note_text;

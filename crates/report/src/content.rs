@@ -1,0 +1,6 @@
+//! What a report says, as sentences and [`Working`](clearcut_model::Working)s that both the
+//! terminal and the page lay out.
+
+pub(crate) mod data;
+pub(crate) mod explanation;
+pub(crate) mod model;

@@ -1,0 +1,102 @@
+//! What was learned from, and how probabilities become answers.
+
+use clearcut_model::{Item, Schema, Working};
+
+use crate::Target;
+use crate::words::{counted, largest, listed, percent};
+
+/// The training data of a report.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Data<'a> {
+    pub(crate) schema: &'a Schema,
+    pub(crate) unlabelled: usize,
+    pub(crate) target: Target,
+}
+
+impl Data<'_> {
+    /// What is predicted from what, in a sentence.
+    pub(crate) fn task(&self) -> String {
+        let choice = match self.target {
+            Target::Named => "",
+            Target::LastColumn => " (the last column; --target names another)",
+        };
+        format!(
+            "The target is {}{choice}, learned from {} and {}.",
+            self.schema.target().name(),
+            counted(self.rows(), "row", "rows"),
+            counted(
+                self.schema.fields().len() as f64,
+                "other column",
+                "other columns"
+            ),
+        )
+    }
+
+    pub(crate) fn details(&self) -> Working {
+        let mut working = Working::new();
+        working.line([self.task()]).line([self.classes()]);
+        if self.unlabelled > 0 {
+            let rows = counted(
+                self.unlabelled as f64,
+                "row has no class, and is",
+                "rows have no class, and are",
+            );
+            working.line([format!("{rows} left out.")]);
+        }
+        for sentence in self.decisions() {
+            working.line([sentence]);
+        }
+        working
+    }
+
+    /// The priors, costs and threshold, if any were given.
+    pub(crate) fn decisions(&self) -> Vec<String> {
+        let (training, classes) = (self.schema.training(), self.schema.classes());
+        let mut sentences = Vec::new();
+        if training.has_priors() {
+            let priors = classes.iter().zip(self.schema.priors());
+            let priors = priors.map(|(class, &prior)| format!("{class} {}", Item::share(prior)));
+            sentences.push(format!("Priors: {}.", listed(&priors.collect::<Vec<_>>())));
+        }
+        if !training.costs().is_empty() {
+            sentences.push(format!("Costs: {}.", training.costs()));
+            if let Some((class, probability)) = training.costs().break_even(classes) {
+                let probability = Item::share(probability);
+                sentences.push(format!(
+                    "Break-even: {class} is the cheaper answer when its probability is over {probability}."
+                ));
+            }
+        }
+        if let Some((class, threshold)) = training.threshold() {
+            sentences.push(format!(
+                "Threshold: the answer is {class} when its probability is at least {threshold}."
+            ));
+        }
+        sentences
+    }
+
+    fn rows(&self) -> f64 {
+        self.schema.class_counts().iter().sum()
+    }
+
+    fn classes(&self) -> String {
+        let (classes, counts) = (self.schema.classes(), self.schema.class_counts());
+        let describe = |class: usize| {
+            let share = percent(Some(counts[class] / self.rows()));
+            format!(
+                "{} ({}, {share})",
+                classes[class],
+                counted(counts[class], "row", "rows")
+            )
+        };
+        let each: Vec<String> = largest(counts, usize::MAX)
+            .into_iter()
+            .map(describe)
+            .collect();
+        format!(
+            "It has {}: {}.",
+            counted(classes.len() as f64, "class", "classes"),
+            listed(&each)
+        )
+    }
+}

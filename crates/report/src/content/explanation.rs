@@ -1,0 +1,88 @@
+//! One row's answer, and what would change it.
+
+use clearcut_model::{Explanation, Item, Working, items};
+
+use crate::words::largest;
+
+/// Only the likeliest classes are listed.
+const MOST_CLASSES: usize = 10;
+
+/// The answer, in a sentence or two.
+pub(crate) fn answer(explanation: &Explanation) -> String {
+    let (predicted, all) = (explanation.predicted(), explanation.probabilities());
+    let own = all
+        .iter()
+        .find(|(class, _)| class == predicted)
+        .map_or(0.0, |(_, own)| *own);
+    let answer = format!(
+        "The answer is {predicted}, with probability {}.",
+        Item::share(own)
+    );
+    match likeliest(explanation).first().map(|&class| &all[class]) {
+        Some((class, best)) if best - own > 1e-6 => {
+            format!("{answer} The costs or the threshold put it before {class}, which is likelier.")
+        }
+        _ => answer,
+    }
+}
+
+/// The indexes of the classes worth listing, likeliest first.
+pub(crate) fn likeliest(explanation: &Explanation) -> Vec<usize> {
+    let probabilities = explanation.probabilities().iter().map(|(_, value)| *value);
+    largest(&probabilities.collect::<Vec<_>>(), MOST_CLASSES)
+}
+
+pub(crate) fn probabilities(explanation: &Explanation) -> Working {
+    let all = explanation.probabilities();
+    let rows = likeliest(explanation)
+        .into_iter()
+        .map(|class| items![&all[class].0, Item::share(all[class].1)]);
+    let mut working = Working::new();
+    working
+        .line([answer(explanation)])
+        .table(["class", "probability"], rows);
+    if all.len() > MOST_CLASSES {
+        working.line([format!(
+            "These are the likeliest {MOST_CLASSES} of {} classes.",
+            all.len()
+        )]);
+    }
+    working
+}
+
+pub(crate) fn values(explanation: &Explanation) -> Working {
+    let mut working = Working::new();
+    let values = explanation.values().iter();
+    let rows =
+        values.map(|(column, value)| items![column, value.as_deref().unwrap_or("(missing)")]);
+    if explanation.values().is_empty() {
+        working.line(["The model reads no column."]);
+    } else {
+        working.table(["column", "value"], rows);
+    }
+    working
+}
+
+pub(crate) fn changes(explanation: &Explanation) -> Working {
+    let mut working = Working::new();
+    let rows = explanation.changes().iter().map(|change| {
+        let (from, probability) = (
+            change.from().unwrap_or("(missing)"),
+            Item::share(change.probability()),
+        );
+        items![
+            change.column(),
+            from,
+            change.to(),
+            change.predicted(),
+            probability
+        ]
+    });
+    if explanation.changes().is_empty() {
+        working.line(["No change to a single column changes the answer."]);
+    } else {
+        working.line(["Any one of these changes is enough on its own. The smallest comes first."]);
+        working.table(["column", "from", "to", "new answer", "probability"], rows);
+    }
+    working
+}

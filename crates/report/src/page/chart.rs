@@ -1,0 +1,159 @@
+//! A [`Chart`] as a figure: lines, bars, or a shaded table where bars would be too many.
+
+use clearcut_export::palette;
+use clearcut_model::text::visible;
+use clearcut_model::{Chart, ChartKind, Item};
+use maud::{Markup, html};
+
+use super::plot::{Frame, plot};
+use super::shading;
+use crate::words::{largest, short};
+
+/// The colour of whatever is not a class.
+pub(super) const NEUTRAL: &str = "#52708f";
+
+const MOST_CHARTS: usize = 60;
+const MOST_CATEGORIES: usize = 20;
+const MOST_BARS_IN_A_GROUP: usize = 4;
+const MOST_CLASSES: usize = 40;
+
+/// Gives a series that is named after a class the colour of that class.
+#[derive(Clone, Copy)]
+pub(super) struct Colors<'a> {
+    pub(super) classes: &'a [String],
+}
+
+impl Colors<'_> {
+    pub(super) fn of(self, name: &str, index: usize) -> String {
+        palette::color(
+            self.classes
+                .iter()
+                .position(|class| class == name)
+                .unwrap_or(index),
+        )
+    }
+}
+
+pub(super) fn charts(charts: &[Chart], colors: Colors<'_>) -> Markup {
+    html! {
+        .figures { @for chart in charts.iter().take(MOST_CHARTS) { (figure(chart, colors)) } }
+        @if charts.len() > MOST_CHARTS {
+            p.hint { "These are the first " (MOST_CHARTS) " of " (charts.len()) " charts." }
+        }
+    }
+}
+
+/// The colour of each class.
+pub(super) fn legend(classes: &[String]) -> Markup {
+    html! {
+        @if classes.len() <= MOST_CLASSES {
+            .legend { @for (class, name) in classes.iter().enumerate() { (key(name, &palette::color(class))) } }
+        }
+    }
+}
+
+/// A name after a patch of its colour.
+pub(super) fn key(name: &str, color: &str) -> Markup {
+    html! { span { i.swatch style={ "background:" (color) } {} (visible(name)) } }
+}
+
+/// One bar of a `dl.bars`, whose `length` is from 0 to 1.
+pub(super) fn bar(length: f64, color: &str, label: &Item) -> Markup {
+    html! { .bar { i style=(format!("--length:{length:.3};background:{color}")) {} (label) } }
+}
+
+fn figure(chart: &Chart, colors: Colors<'_>) -> Markup {
+    let (body, is_wide) = match chart.kind() {
+        ChartKind::Bars { categories, .. } => {
+            let grid = Grid::new(chart, categories);
+            let is_table = grid.series.len() > MOST_BARS_IN_A_GROUP;
+            let body = html! {
+                p.hint {
+                    (visible(chart.axes().1))
+                    @if grid.categories.len() < categories.len() {
+                        " (the largest " (grid.categories.len()) " of " (categories.len()) ")"
+                    }
+                    @if grid.series.len() < chart.series().len() {
+                        " (the first " (grid.series.len()) " rows of " (chart.series().len()) ")"
+                    }
+                }
+                @if is_table { (grid.shaded()) } @else { (grid.bars(colors)) }
+            };
+            (body, is_table && grid.categories.len() > 5)
+        }
+        _ => (plot(chart, Frame::Fitted, colors), false),
+    };
+    html! { figure.wide[is_wide] { figcaption { (visible(chart.title())) } (body) } }
+}
+
+/// The part of a bar chart that is shown: each series' value in each category.
+struct Grid<'a> {
+    categories: Vec<&'a str>,
+    series: Vec<(&'a str, Vec<f64>)>,
+    highest: f64,
+}
+
+impl<'a> Grid<'a> {
+    fn new(chart: &'a Chart, categories: &'a [String]) -> Self {
+        let mut totals = vec![0.0; categories.len()];
+        let mut series = Vec::new();
+        for (name, points) in chart.series().take(MOST_CLASSES) {
+            let mut values = vec![0.0; categories.len()];
+            for &(category, value) in points.iter().filter(|point| point.1.is_finite()) {
+                if let Some(slot) = values.get_mut(category as usize) {
+                    *slot = value;
+                    totals[category as usize] += value.abs();
+                }
+            }
+            series.push((name, values));
+        }
+        let mut shown = largest(&totals, MOST_CATEGORIES);
+        shown.sort_unstable();
+        for (_, values) in &mut series {
+            *values = shown.iter().map(|&category| values[category]).collect();
+        }
+        let sizes = series
+            .iter()
+            .flat_map(|(_, values)| values)
+            .map(|value| value.abs());
+        Self {
+            categories: shown
+                .iter()
+                .map(|&category| categories[category].as_str())
+                .collect(),
+            highest: sizes.fold(f64::MIN_POSITIVE, f64::max),
+            series,
+        }
+    }
+
+    fn bars(&self, colors: Colors<'_>) -> Markup {
+        let series = || self.series.iter().enumerate();
+        html! {
+            @if self.series.len() > 1 {
+                .legend { @for (index, (name, _)) in series() { (key(name, &colors.of(name, index))) } }
+            }
+            dl.bars { @for (category, name) in self.categories.iter().enumerate() {
+                dt { (visible(name)) }
+                dd { @for (index, (name, values)) in series() {
+                    @let value = values[category];
+                    (bar(value.abs() / self.highest, &colors.of(name, index), &short(value)))
+                } }
+            } }
+        }
+    }
+
+    fn shaded(&self) -> Markup {
+        let is_turned = self.categories.iter().any(|name| name.chars().count() > 4);
+        html! { .scroll { table.shaded.dense {
+            thead { tr.turned[is_turned] {
+                td {} @for name in &self.categories { th { span { (visible(name)) } } }
+            } }
+            tbody { @for (name, values) in &self.series { tr {
+                th { (visible(name)) }
+                @for value in values {
+                    td style=(shading(super::BLUE, value.abs() / self.highest)) { (format!("{value:.2}")) }
+                }
+            } } }
+        } } }
+    }
+}

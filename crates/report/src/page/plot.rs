@@ -1,0 +1,195 @@
+//! Line charts as SVG.
+
+use clearcut_model::text::visible;
+use clearcut_model::{Chart, Item};
+use maud::{Markup, html};
+
+use super::chart::Colors;
+
+const LEFT: f64 = 52.0;
+const RIGHT: f64 = 308.0;
+const TOP: f64 = 8.0;
+const BOTTOM: f64 = 208.0;
+
+/// Lines differ in their dashes as well as their colours.
+const DASHES: [&str; 5] = ["none", "7 3", "2 3", "9 3 2 3", "4 4"];
+
+/// A series this short has its points marked.
+const MARKED_POINTS: usize = 25;
+
+/// The series after these would only hide them.
+const MOST_SERIES: usize = 30;
+
+type Point = (f64, f64);
+
+/// The extent of a plot.
+#[derive(Clone, Copy)]
+pub(super) enum Frame {
+    /// Whatever holds the points.
+    Fitted,
+    /// From 0 to 1 both ways, with a dotted line between these heights at its sides.
+    Unit { reference: Option<(f64, f64)> },
+}
+
+pub(super) fn plot(chart: &Chart, frame: Frame, colors: Colors<'_>) -> Markup {
+    let series = || chart.series().take(MOST_SERIES).enumerate();
+    let points = || series().flat_map(|(_, (_, points))| finite(points));
+    let (x, y) = match frame {
+        Frame::Unit { .. } => (Axis::over([0.0, 1.0]), Axis::over([0.0, 1.0])),
+        Frame::Fitted => (
+            Axis::over(points().map(|point| point.0)),
+            Axis::over(points().map(|point| point.1).chain([0.0])),
+        ),
+    };
+    let place = |point: Point| pixel((x.share(point.0), y.share(point.1)));
+    let dashes = |index: usize| DASHES[index % DASHES.len()];
+    html! {
+        svg.plot viewBox="0 0 324 248" role="img" aria-label=(visible(chart.title())) {
+            (axes(&x, &y, chart.axes()))
+            @if let Frame::Unit { reference: Some((start, end)) } = frame {
+                line.reference x1=(LEFT) y1=(place((0.0, start)).1) x2=(RIGHT) y2=(place((1.0, end)).1) {}
+            }
+            @for (index, (name, points)) in series() {
+                @let color = colors.of(name, index);
+                polyline stroke=(color) stroke-dasharray=(dashes(index))
+                    points={ @for (x, y) in finite(points).map(place) { (x) "," (y) " " } } {
+                    title { (visible(name)) }
+                }
+                @if points.len() <= MARKED_POINTS {
+                    @for (x, y) in finite(points).map(place) { circle cx=(x) cy=(y) r="3" fill=(color) {} }
+                }
+            }
+        }
+        @if chart.series().len() > 1 {
+            .legend {
+                @for (index, (name, _)) in series() { span {
+                    svg { path d="M0 4h24" stroke-width="2.5" stroke=(colors.of(name, index)) stroke-dasharray=(dashes(index)) {} }
+                    (visible(name))
+                } }
+                @if chart.series().len() > MOST_SERIES {
+                    span.hint { (chart.series().len() - MOST_SERIES) " more are not drawn" }
+                }
+            }
+        }
+    }
+}
+
+/// The points of a curve in the unit square that are far enough apart to see, with both its ends.
+pub(super) fn thinned(points: impl IntoIterator<Item = Point>) -> Vec<Point> {
+    const UNSEEN: f64 = 0.003;
+    let is_near = |a: &Point, b: &Point| (a.0 - b.0).abs().max((a.1 - b.1).abs()) < UNSEEN;
+    let mut kept: Vec<Point> = Vec::new();
+    for point in points {
+        match &mut kept[..] {
+            [.., before, last] if is_near(before, last) => *last = point,
+            _ => kept.push(point),
+        }
+    }
+    kept
+}
+
+fn finite(points: &[Point]) -> impl Iterator<Item = Point> {
+    points
+        .iter()
+        .copied()
+        .filter(|(x, y)| x.is_finite() && y.is_finite())
+}
+
+/// Where a point of the unit square is drawn, to a tenth of a pixel.
+fn pixel((x, y): Point) -> Point {
+    let between =
+        |from: f64, to: f64, share: f64| ((from + (to - from) * share) * 10.0).round() / 10.0;
+    (between(LEFT, RIGHT, x), between(BOTTOM, TOP, y))
+}
+
+fn axes(x: &Axis, y: &Axis, (x_label, y_label): (&str, &str)) -> Markup {
+    html! {
+        @for tick in &x.ticks {
+            @let at = pixel((x.share(*tick), 0.0)).0;
+            line.grid x1=(at) x2=(at) y1=(TOP) y2=(BOTTOM) {}
+            text x=(at) y=(BOTTOM + 15.0) text-anchor="middle" { (x.label(*tick)) }
+        }
+        @for tick in &y.ticks {
+            @let at = pixel((0.0, y.share(*tick))).1;
+            line.grid x1=(LEFT) x2=(RIGHT) y1=(at) y2=(at) {}
+            text x=(LEFT - 5.0) y=(at) dy="4" text-anchor="end" { (y.label(*tick)) }
+        }
+        text x=((LEFT + RIGHT) / 2.0) y=(BOTTOM + 34.0) text-anchor="middle" { (visible(x_label)) }
+        text transform="rotate(-90)" x=(-(TOP + BOTTOM) / 2.0) y="10" text-anchor="middle" { (visible(y_label)) }
+    }
+}
+
+/// A range that starts and ends on round numbers.
+struct Axis {
+    ticks: Vec<f64>,
+    low: f64,
+    high: f64,
+}
+
+impl Axis {
+    fn over(values: impl IntoIterator<Item = f64>) -> Self {
+        let widen = |range: Option<Point>, value: f64| {
+            Some(range.map_or((value, value), |(low, high)| {
+                (low.min(value), high.max(value))
+            }))
+        };
+        let (low, high) = values.into_iter().fold(None, widen).unwrap_or((0.0, 1.0));
+        let least_step = if high > low {
+            high / 5.0 - low / 5.0
+        } else {
+            low.abs().max(1.0)
+        };
+        let power = 10_f64.powf(least_step.log10().floor());
+        let mut steps = [1.0, 2.0, 5.0].into_iter().map(|digit| digit * power);
+        let step = steps
+            .find(|&step| step >= least_step)
+            .unwrap_or(10.0 * power);
+        let first = (low / step).floor();
+        let count = ((high / step).ceil() - first).clamp(1.0, 7.0);
+        Self {
+            ticks: (0..=count as u8)
+                .map(|tick| (first + f64::from(tick)) * step)
+                .collect(),
+            low: first * step,
+            high: (first + count) * step,
+        }
+    }
+
+    fn share(&self, value: f64) -> f64 {
+        (value - self.low) / (self.high - self.low)
+    }
+
+    /// Short enough for the margin: 0.25, 1500, 20k, 3M, 2e-5.
+    fn label(&self, tick: f64) -> String {
+        let size = self.low.abs().max(self.high.abs());
+        let units = [(1e9, "G"), (1e6, "M"), (1e3, "k")];
+        match units.into_iter().find(|(unit, _)| size >= 10.0 * unit) {
+            _ if tick == 0.0 => "0".to_owned(),
+            _ if !(1e-3..1e13).contains(&size) => format!("{:e}", tick as f32),
+            Some((unit, suffix)) => format!("{}{suffix}", Item::number(tick / unit)),
+            None => Item::number(tick).to_string(),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Axis, thinned};
+
+    #[test]
+    fn ticks_are_round_and_cover_the_values() {
+        let axis = Axis::over([3.0, 18_424.0]);
+        let labels: Vec<String> = axis.ticks.iter().map(|&tick| axis.label(tick)).collect();
+        assert_eq!(labels, ["0", "5k", "10k", "15k", "20k"]);
+        assert!((0.0..=1.0).contains(&Axis::over([7.0]).share(7.0)));
+    }
+
+    #[test]
+    fn thinning_keeps_the_ends_and_the_corner() {
+        let steps = || (0..=100_000).map(|step| f64::from(step) / 1e5);
+        let kept = thinned(steps().map(|y| (0.0, y)).chain([(1.0, 1.0)]));
+        assert!(kept.len() < 400);
+        assert_eq!((kept[0], kept[kept.len() - 1]), ((0.0, 0.0), (1.0, 1.0)));
+        assert!(kept.iter().any(|&(x, y)| x == 0.0 && y > 0.996));
+    }
+}

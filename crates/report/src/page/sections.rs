@@ -1,0 +1,131 @@
+//! The page's sections, in the order that a reader needs them.
+
+use clearcut_export::palette;
+use clearcut_model::text::visible;
+use clearcut_model::{Classifier, Explanation, Item, Note};
+use maud::{Markup, html};
+
+use super::chart::{Colors, NEUTRAL, bar, charts};
+use super::rules::rules;
+use super::tree::tree;
+use super::working::working;
+use crate::Report;
+use crate::content::{explanation, model};
+
+const MOST_IMPORTANCES: usize = 20;
+
+/// A tree with more leaves than this is not also turned into rules, which would take long.
+const MOST_LEAVES_AS_RULES: usize = 20_000;
+
+pub(super) struct Section {
+    pub(super) title: &'static str,
+    pub(super) body: Markup,
+}
+
+impl Section {
+    pub(super) fn id(&self) -> String {
+        self.title.to_lowercase().replace(' ', "-")
+    }
+}
+
+pub(super) fn sections(report: &Report<'_>) -> Vec<Section> {
+    let (fitted, row) = (report.model, report.explanation);
+    let own_rules = fitted
+        .filter(|model| {
+            model
+                .size()
+                .leaves()
+                .is_none_or(|leaves| leaves <= MOST_LEAVES_AS_RULES)
+        })
+        .and_then(Classifier::rules);
+    let all = [
+        ("Answer", row.map(answer)),
+        ("Why", row.and_then(Explanation::working).map(working)),
+        (
+            "What would change it",
+            row.map(|row| working(&explanation::changes(row))),
+        ),
+        (
+            "The tree",
+            fitted.and_then(Classifier::diagram).as_ref().map(tree),
+        ),
+        ("Charts", fitted.and_then(own_charts)),
+        ("Rules", report.rules.or(own_rules.as_ref()).map(rules)),
+        ("What matters", fitted.and_then(importances)),
+        (
+            "Working",
+            fitted.and_then(Classifier::working).as_ref().map(working),
+        ),
+        ("Steps", report.steps.map(working)),
+        (
+            "Learners",
+            report
+                .learners
+                .map(|catalog| working(&model::learners(catalog))),
+        ),
+        ("Data", report.data.map(|data| working(&data.details()))),
+        ("Notes", Some(notes(&report.notes))),
+    ];
+    let section = |(title, body): (_, Option<Markup>)| {
+        body.filter(|body| !body.0.is_empty())
+            .map(|body| Section { title, body })
+    };
+    all.into_iter().filter_map(section).collect()
+}
+
+fn answer(row: &Explanation) -> Markup {
+    html! {
+        dl.bars { @for class in explanation::likeliest(row) {
+            @let (name, probability) = &row.probabilities()[class];
+            dt { (visible(name)) }
+            dd { (bar(*probability, &palette::color(class), &Item::share(*probability))) }
+        } }
+        h3 { "The row" }
+        (working(&explanation::values(row)))
+    }
+}
+
+fn own_charts(model: &dyn Classifier) -> Option<Markup> {
+    let (all, classes) = (model.charts(), model.schema().classes());
+    (!all.is_empty()).then(|| charts(&all, Colors { classes }))
+}
+
+fn importances(model: &dyn Classifier) -> Option<Markup> {
+    let columns = model::importances(model);
+    let &(_, highest) = columns.first()?;
+    Some(html! {
+        p.hint {
+            "Each column's share of the model's own measure of importance."
+            @if columns.len() > MOST_IMPORTANCES {
+                " These are the first " (MOST_IMPORTANCES) " of " (columns.len()) "."
+            }
+        }
+        dl.bars { @for &(name, share) in columns.iter().take(MOST_IMPORTANCES) {
+            dt { (visible(name)) }
+            dd { (bar(share / highest, NEUTRAL, &Item::share(share))) }
+        } }
+    })
+}
+
+fn notes(notes: &[&Note]) -> Markup {
+    let mut notes = notes.to_vec();
+    notes.sort_by_key(|note| !note.is_warning());
+    html! { @if !notes.is_empty() { ul.notes { @for note in notes {
+        li.warning[note.is_warning()] {
+            b { @if note.is_warning() { "Warning: " } @else { "Note: " } }
+            (with_code(&note.to_string()))
+            @if let Some(advice) = note.advice() { .hint { (with_code(advice)) } }
+        }
+    } } } }
+}
+
+/// Sets what stands between backticks as code, if they pair up.
+fn with_code(text: &str) -> Markup {
+    let text = visible(text);
+    if text.matches('`').count() % 2 == 1 {
+        return html! { (text) };
+    }
+    html! { @for (index, part) in text.split('`').enumerate() {
+        @if index % 2 == 1 { code { (part) } } @else { (part) }
+    } }
+}

@@ -1,0 +1,141 @@
+//! A [`Diagram`] as a picture of its top, and an outline of it all that folds.
+
+use clearcut_export::palette;
+use clearcut_model::text::visible;
+use clearcut_model::{Diagram, DiagramNode, Item};
+use maud::{Markup, PreEscaped, html};
+
+use super::chart::legend;
+use crate::shape::{Shape, rows};
+use crate::words::largest;
+
+/// The picture has about this many nodes, so that its words stay large enough to read.
+const PICTURED_NODES: usize = 11;
+
+/// The outline starts with about this many nodes unfolded.
+const UNFOLDED_NODES: usize = 28;
+
+/// The outline holds about this many nodes.
+const MOST_NODES: usize = 3000;
+
+/// A node's bar shows this many classes, and the rest in grey.
+const MOST_SHARES: usize = 8;
+
+pub(super) fn tree(diagram: &Diagram) -> Markup {
+    let shape = Shape::new(diagram);
+    let held = shape.openings(MOST_NODES);
+    let is_whole = (0..held.len()).all(|node| held[node] || shape.children[node].is_empty());
+    let branching = (0..held.len()).filter(|&node| held[node]);
+    let depth = branching.map(|node| shape.depths[node] + 1).max();
+    html! {
+        (picture(&shape))
+        @if let Some(depth) = depth {
+            h3 { "Branch by branch" }
+            p.hint {
+                "Each line gives the training rows that get there, and a bar of their classes. "
+                span.interactive { "Click a branch to fold or unfold it. " }
+                @if !is_whole {
+                    "This tree is too large for a page, which holds its busiest branches; "
+                    code { "--full" } " prints them all as text."
+                }
+            }
+            (legend(diagram.classes()))
+            .controls {
+                button type="button" data-fold="open" { "Unfold all" }
+                button type="button" data-fold="close" { "Fold all" }
+            }
+            .scroll { ul.tree style={ "--depth:" (depth) } { (outline(&shape, &held)) } }
+        }
+    }
+}
+
+/// The top of the tree, drawn. A root with very many branches is left to the outline.
+fn picture(shape: &Shape<'_>) -> Markup {
+    if shape.children[0].len() > 2 * PICTURED_NODES {
+        return html! {};
+    }
+    let top = shape.top(PICTURED_NODES);
+    html! {
+        @if top.nodes().len() < shape.diagram.nodes().len() {
+            p.hint { "The picture shows the top of the tree." }
+        }
+        .scroll.picture { (PreEscaped(clearcut_export::svg(&top))) }
+    }
+}
+
+/// Built from the leaves upwards, so that nothing recurses.
+fn outline(shape: &Shape<'_>, held: &[bool]) -> Markup {
+    let unfolded = shape.openings(UNFOLDED_NODES);
+    let mut items = vec![Markup::default(); held.len()];
+    for (index, node) in shape.diagram.nodes().iter().enumerate().rev() {
+        if node.parent().is_some_and(|parent| !held[parent]) {
+            continue;
+        }
+        let branches = &shape.children[index];
+        items[index] = html! { li {
+            @if held[index] {
+                details open[unfolded[index]] {
+                    summary.node { (line(shape, index)) }
+                    ul {
+                        @for &child in branches.iter().take(MOST_NODES) {
+                            (std::mem::take(&mut items[child]))
+                        }
+                        @if branches.len() > MOST_NODES {
+                            li { .node.hint { "and " (branches.len() - MOST_NODES) " more" } }
+                        }
+                    }
+                }
+            } @else {
+                .node { (line(shape, index)) }
+            }
+        } };
+    }
+    items.swap_remove(0)
+}
+
+fn line(shape: &Shape<'_>, index: usize) -> Markup {
+    let (nodes, classes) = (shape.diagram.nodes(), shape.diagram.classes());
+    let node = &nodes[index];
+    html! {
+        span.test {
+            @if let Some(parent) = node.parent() {
+                (visible(nodes[parent].question().unwrap_or_default())) " "
+                b { (visible(node.edge())) }
+            } @else {
+                "All rows"
+            }
+            " "
+            @if shape.children[index].is_empty() {
+                span.answer style={ "background:" (palette::tint(node.class(), 0.3)) } {
+                    (visible(classes.get(node.class()).map_or("?", String::as_str)))
+                }
+            } @else {
+                span.hint.whole.hidden-leaves { (shape.size(index)) }
+            }
+        }
+        span.rows { (Item::count(rows(node))) }
+        (shares(node, classes))
+    }
+}
+
+/// A bar of the node's classes, which gives their counts and the node's note when pointed at.
+fn shares(node: &DiagramNode, classes: &[String]) -> Markup {
+    let counts = node.counts();
+    let mut shown = largest(counts, MOST_SHARES);
+    shown.retain(|&class| counts[class] > 0.0 && class < classes.len());
+    shown.sort_unstable();
+    let rest = rows(node) - shown.iter().map(|&class| counts[class]).sum::<f64>();
+    let part = |count: f64, color: &str| {
+        html! { i style=(format!("flex:{:.1};background:{color}", 100.0 * count / rows(node))) {} }
+    };
+    let title = html! {
+        @for &class in &shown { (visible(&classes[class])) ": " (Item::count(counts[class])) "\n" }
+        (visible(node.note().unwrap_or_default()))
+    };
+    html! {
+        span.shares title=(title) {
+            @for &class in &shown { (part(counts[class], &palette::color(class))) }
+            @if rest > 1e-3 * rows(node) { (part(rest, "#b6bfcb")) }
+        }
+    }
+}

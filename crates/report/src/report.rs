@@ -1,0 +1,110 @@
+//! The parts of a report, gathered before it is rendered.
+
+use clearcut_model::{Catalog, Classifier, Explanation, Note, RuleList, Schema, Working};
+
+use crate::content::data::Data;
+use crate::{page, terminal};
+
+/// Whatever there is to show, rendered as terminal text or as one HTML page. Each form puts the
+/// parts in its own order, and setting a part again replaces it.
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Report<'a> {
+    pub(crate) title: String,
+    pub(crate) data: Option<Data<'a>>,
+    pub(crate) model: Option<&'a dyn Classifier>,
+    pub(crate) rules: Option<&'a RuleList>,
+    pub(crate) steps: Option<&'a Working>,
+    pub(crate) explanation: Option<&'a Explanation>,
+    pub(crate) learners: Option<Catalog<'a>>,
+    pub(crate) notes: Vec<&'a Note>,
+}
+
+/// How the target column was chosen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Target {
+    /// By its name.
+    Named,
+    /// By default, which the report points out.
+    LastColumn,
+}
+
+/// How much of a long model or list the terminal shows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Length {
+    /// Two or three screens, and then a line that names `--full`.
+    #[default]
+    Short,
+    /// All of it.
+    Full,
+}
+
+impl<'a> Report<'a> {
+    /// An empty report. The title heads the page; the terminal has the command line for that.
+    pub fn new(title: impl Into<String>) -> Self {
+        Self {
+            title: title.into(),
+            ..Self::default()
+        }
+    }
+
+    /// The training data, with any priors, costs and threshold. `unlabelled` rows were left out
+    /// for lack of a class.
+    pub fn data(mut self, schema: &'a Schema, unlabelled: usize, target: Target) -> Self {
+        self.data = Some(Data {
+            schema,
+            unlabelled,
+            target,
+        });
+        self
+    }
+
+    /// A model, as it describes itself. The page adds its rules, charts and importances.
+    pub fn model(mut self, model: &'a dyn Classifier) -> Self {
+        self.model = Some(model);
+        self
+    }
+
+    /// Rules, each with its figures.
+    pub fn rules(mut self, rules: &'a RuleList) -> Self {
+        self.rules = Some(rules);
+        self
+    }
+
+    /// The steps of training, which the terminal never cuts short.
+    pub fn steps(mut self, steps: &'a Working) -> Self {
+        self.steps = Some(steps);
+        self
+    }
+
+    /// Why one row gets its answer.
+    pub fn explanation(mut self, explanation: &'a Explanation) -> Self {
+        self.explanation = Some(explanation);
+        self
+    }
+
+    /// Every learner in a catalog, with its options.
+    pub fn learners(mut self, catalog: Catalog<'a>) -> Self {
+        self.learners = Some(catalog);
+        self
+    }
+
+    /// Adds notes and warnings to the page. The terminal form leaves them out, because they belong
+    /// on standard error: see [`note_text`](crate::note_text).
+    pub fn notes(mut self, notes: &'a [Note]) -> Self {
+        self.notes.extend(notes);
+        self
+    }
+
+    /// Lines of at most 100 columns, with ANSI styles for the caller to keep or strip.
+    pub fn terminal(&self, length: Length) -> String {
+        terminal::render(self, length)
+    }
+
+    /// One page that needs no other file and makes no request.
+    pub fn html(&self) -> String {
+        page::render(self).into_string()
+    }
+}

@@ -1,0 +1,90 @@
+//! Which parts of a large tree are worth showing: those that most rows reach.
+
+use clearcut_model::{Diagram, DiagramNode};
+
+use crate::words::{counted, largest};
+
+/// Nothing deeper is opened, because browsers flatten markup that nests much further.
+const DEEPEST: usize = 100;
+
+pub(crate) struct Shape<'a> {
+    pub(crate) diagram: &'a Diagram,
+    pub(crate) children: Vec<Vec<usize>>,
+    pub(crate) depths: Vec<usize>,
+    pub(crate) leaves: Vec<usize>,
+    /// The nodes that have branches, from the most rows to the fewest, and so parents first.
+    busiest: Vec<usize>,
+}
+
+impl<'a> Shape<'a> {
+    pub(crate) fn new(diagram: &'a Diagram) -> Self {
+        let (nodes, children) = (diagram.nodes(), diagram.children());
+        let mut depths = vec![0; nodes.len()];
+        let mut traffic: Vec<f64> = nodes.iter().map(rows).collect();
+        for (index, node) in nodes.iter().enumerate() {
+            if let Some(parent) = node.parent() {
+                depths[index] = depths[parent] + 1;
+                traffic[index] = traffic[index].min(traffic[parent]);
+            }
+        }
+        let mut leaves = vec![0; nodes.len()];
+        for (index, branches) in children.iter().enumerate().rev() {
+            let below: usize = branches.iter().map(|&child| leaves[child]).sum();
+            leaves[index] = below.max(1);
+        }
+        let mut busiest = largest(&traffic, usize::MAX);
+        busiest.retain(|&node| !children[node].is_empty() && depths[node] < DEEPEST);
+        Self {
+            diagram,
+            children,
+            depths,
+            leaves,
+            busiest,
+        }
+    }
+
+    /// Which nodes to open, busiest first, so as to reveal about `most` nodes. The root is open.
+    pub(crate) fn openings(&self, most: usize) -> Vec<bool> {
+        let mut open = vec![false; self.children.len()];
+        let mut revealed = 1;
+        for &node in &self.busiest {
+            let more = self.children[node].len();
+            let parent = self.diagram.nodes()[node].parent();
+            if parent.is_none_or(|parent| open[parent] && revealed + more <= most) {
+                open[node] = true;
+                revealed += more;
+            }
+        }
+        open
+    }
+
+    /// The tree of about `most` nodes, in which each branch that was cut off says how large it is.
+    pub(crate) fn top(&self, most: usize) -> Diagram {
+        let (nodes, open) = (self.diagram.nodes(), self.openings(most));
+        let shown = |index: usize| {
+            let node = &nodes[index];
+            if open[index] || self.children[index].is_empty() {
+                return node.clone();
+            }
+            DiagramNode::new(node.counts(), node.class())
+                .with_note(format!("{} below", self.size(index)))
+        };
+        let mut top = Diagram::new(self.diagram.classes(), shown(0));
+        let mut places = vec![0; nodes.len()];
+        for (index, node) in nodes.iter().enumerate() {
+            if let Some(parent) = node.parent().filter(|&parent| open[parent]) {
+                places[index] = top.add(places[parent], node.edge(), shown(index));
+            }
+        }
+        top
+    }
+
+    /// The leaves under a node, in words.
+    pub(crate) fn size(&self, node: usize) -> String {
+        counted(self.leaves[node] as f64, "leaf", "leaves")
+    }
+}
+
+pub(crate) fn rows(node: &DiagramNode) -> f64 {
+    node.counts().iter().sum()
+}

@@ -1,0 +1,151 @@
+//! A report as styled text.
+
+use anstyle::{AnsiColor, Style};
+use clearcut_model::text::{WIDTH, wrap};
+use clearcut_model::{Block, Classifier, Diagram, Explanation, Item, Note, Working};
+
+use crate::content::{explanation, model};
+use crate::shape::Shape;
+use crate::{Length, Report};
+
+/// Text of more lines than this is cut short.
+const LONGEST: usize = 150;
+
+/// How many lines of it are left.
+const KEPT: usize = 80;
+
+const SECTION: Style = AnsiColor::Cyan.on_default().bold();
+const HEADING: Style = Style::new().bold();
+const WARNING: Style = AnsiColor::Yellow.on_default().bold();
+
+/// A note or warning with its advice, as styled lines for standard error.
+pub fn note_text(note: &Note) -> String {
+    let (label, style) = if note.is_warning() {
+        ("warning:", WARNING)
+    } else {
+        ("note:", HEADING)
+    };
+    let hanging = " ".repeat(label.len() + 1);
+    let message = wrap(&note.to_string(), &hanging, &hanging);
+    let advice = note.advice().map(|advice| wrap(advice, &hanging, &hanging));
+    format!(
+        "{style}{label}{style:#} {}{}",
+        message.trim_start_matches(' '),
+        advice.unwrap_or_default()
+    )
+}
+
+pub(crate) fn render(report: &Report<'_>, length: Length) -> String {
+    let mut screen = Screen {
+        sections: Vec::new(),
+        length,
+    };
+    if let Some(data) = report.data {
+        screen.section("Data", [text(&data.details())]);
+    }
+    if let Some(steps) = report.steps {
+        screen.section("Steps", [text(steps)]);
+    }
+    if let Some(model) = report.model {
+        screen.model(model);
+    }
+    if let Some(rules) = report.rules {
+        screen.section("Rules", [screen.cut(rules.to_string())]);
+    }
+    if let Some(explanation) = report.explanation {
+        screen.explanation(explanation);
+    }
+    if let Some(catalog) = report.learners {
+        screen.section("Learners", [text(&model::learners(catalog))]);
+    }
+    screen.sections.join("\n")
+}
+
+struct Screen {
+    sections: Vec<String>,
+    length: Length,
+}
+
+impl Screen {
+    /// Adds the parts that hold anything, a blank line apart, under an underlined title.
+    fn section(&mut self, title: &str, parts: impl IntoIterator<Item = String>) {
+        let parts: Vec<String> = parts.into_iter().filter(|part| !part.is_empty()).collect();
+        if !parts.is_empty() {
+            let line = "═".repeat(title.chars().count().min(WIDTH));
+            let title = styled(&(wrap(title, "", "") + &line), SECTION);
+            self.sections.push(title + &parts.join("\n"));
+        }
+    }
+
+    fn model(&mut self, model: &dyn Classifier) {
+        let structure = match model.diagram() {
+            Some(diagram) => Some(self.tree(&diagram)),
+            None => model.rules().map(|rules| self.cut(rules.to_string())),
+        };
+        let working = model.working().map(|working| self.cut(text(&working)));
+        self.section(&model::caption(model), structure.into_iter().chain(working));
+    }
+
+    fn explanation(&mut self, row: &Explanation) {
+        self.section("Answer", [text(&explanation::probabilities(row))]);
+        self.section("The row", [self.cut(text(&explanation::values(row)))]);
+        self.section("Why", row.working().map(|working| self.cut(text(working))));
+        self.section(
+            "What would change it",
+            [self.cut(text(&explanation::changes(row)))],
+        );
+    }
+
+    /// A large tree keeps its busiest branches, which say more than its first lines would.
+    fn tree(&self, diagram: &Diagram) -> String {
+        if self.length == Length::Full || diagram.nodes().len() <= LONGEST {
+            return diagram.to_string();
+        }
+        let top = Shape::new(diagram).top(KEPT);
+        let text = top.to_string();
+        if top.nodes().len() > LONGEST {
+            return self.cut(text);
+        }
+        text + "These are the busiest branches; --full prints the whole tree.\n"
+    }
+
+    /// Keeps the start of a long text, up to the end of a paragraph if there is one.
+    fn cut(&self, text: String) -> String {
+        let lines = text.lines().count();
+        if self.length == Length::Full || lines <= LONGEST {
+            return text;
+        }
+        let start: Vec<&str> = text.lines().take(KEPT).collect();
+        let pause = start.iter().rposition(|line| line.is_empty());
+        let kept = pause.filter(|&pause| pause > KEPT / 2).unwrap_or(KEPT);
+        let left = Item::count((lines - kept) as f64);
+        format!(
+            "{}\n\n… and {left} more lines; --full prints them all.\n",
+            start[..kept].join("\n")
+        )
+    }
+}
+
+/// As the working displays itself, but with its headings in bold.
+fn text(working: &Working) -> String {
+    let mut text = String::new();
+    let mut previous: Option<&Block> = None;
+    for block in working.blocks() {
+        if previous.is_some_and(|previous| previous.is_apart_from(block)) {
+            text.push('\n');
+        }
+        text += &match block {
+            Block::Heading { .. } => styled(&block.to_string(), HEADING),
+            _ => block.to_string(),
+        };
+        previous = Some(block);
+    }
+    text
+}
+
+/// Styles each line by itself, so that cutting the text anywhere leaves no style open.
+fn styled(text: &str, style: Style) -> String {
+    text.lines()
+        .map(|line| format!("{style}{line}{style:#}\n"))
+        .collect()
+}

@@ -1,0 +1,69 @@
+//! Small pieces of wording that the terminal and the page share.
+
+use clearcut_model::Item;
+use clearcut_model::metrics::Interval;
+
+/// Such as "1 leaf" or "1,200 leaves".
+pub(crate) fn counted(count: f64, one: &str, many: &str) -> String {
+    format!(
+        "{} {}",
+        Item::count(count),
+        if count == 1.0 { one } else { many }
+    )
+}
+
+/// Such as "a, b and c". A long list ends by saying how many more there are.
+pub(crate) fn listed(names: &[impl AsRef<str>]) -> String {
+    const MOST: usize = 8;
+    let names: Vec<&str> = names.iter().map(AsRef::as_ref).collect();
+    match &names[..] {
+        [] => String::new(),
+        [only] => (*only).to_owned(),
+        _ if names.len() > MOST + 1 => {
+            format!(
+                "{} and {} more",
+                names[..MOST].join(", "),
+                names.len() - MOST
+            )
+        }
+        [others @ .., last] => format!("{} and {last}", others.join(", ")),
+    }
+}
+
+/// A score that is a proportion.
+pub(crate) fn percent(score: Option<f64>) -> Item {
+    score.map_or_else(|| "undefined".into(), Item::share)
+}
+
+/// Any other score, to four decimals unless they would hide it.
+pub(crate) fn decimal(score: Option<f64>) -> Item {
+    match score {
+        Some(score) if score.abs() < 1e-3 => short(score),
+        Some(score) => Item::number((score * 1e4).round() / 1e4),
+        None => "undefined".into(),
+    }
+}
+
+/// A number to three significant digits.
+pub(crate) fn short(value: f64) -> Item {
+    Item::number(format!("{value:.2e}").parse().unwrap_or(value))
+}
+
+/// Such as "38.8% to 83.7%", with each end written by `end`; empty if there is no interval.
+pub(crate) fn range(interval: Option<Interval>, end: fn(Option<f64>) -> Item) -> String {
+    interval.map_or_else(String::new, |interval| {
+        format!(
+            "{} to {}",
+            end(Some(interval.low())),
+            end(Some(interval.high()))
+        )
+    })
+}
+
+/// The indexes of the `most` largest values, largest first; of equals, the first.
+pub(crate) fn largest(values: &[f64], most: usize) -> Vec<usize> {
+    let mut order: Vec<usize> = (0..values.len()).collect();
+    order.sort_by(|&a, &b| values[b].total_cmp(&values[a]));
+    order.truncate(most);
+    order
+}
