@@ -32,12 +32,33 @@ impl Interval {
         let estimate = (successes / total).min(1.0);
         let centre = (successes + z * z / 2.0) / (total + z * z);
         let margin = z * (successes * (1.0 - estimate) + z * z / 4.0).sqrt() / (total + z * z);
-        Some(Self {
+        Some(
+            Self {
+                estimate,
+                low: (centre - margin).min(estimate),
+                high: (centre + margin).max(estimate),
+                level,
+            }
+            .within_unit(),
+        )
+    }
+
+    pub(crate) fn around(estimate: f64, margin: f64, level: f64) -> Self {
+        Self {
             estimate,
-            low: (centre - margin).clamp(0.0, estimate),
-            high: (centre + margin).clamp(estimate, 1.0),
+            low: estimate - margin,
+            high: estimate + margin,
             level,
-        })
+        }
+    }
+
+    /// Cut off at 0 and 1.
+    pub(crate) fn within_unit(self) -> Self {
+        Self {
+            low: self.low.max(0.0),
+            high: self.high.min(1.0),
+            ..self
+        }
     }
 
     /// The estimate itself.

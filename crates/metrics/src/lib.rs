@@ -1,9 +1,26 @@
 #![doc = include_str!("../README.md")]
 
+mod average;
+mod error;
+mod forecasts;
 mod impurity;
 mod interval;
+mod labels;
+mod losses;
+mod matrix;
+mod outcomes;
+mod ranking;
+mod significance;
 
+pub use average::{Average, Mean};
+pub use error::{Error, ErrorKind};
+pub use forecasts::Forecasts;
 pub use impurity::{
     entropy, entropy_after_split, gain_ratio, gini, gini_after_split, information_gain,
 };
 pub use interval::{Interval, normal_quantile};
+pub use losses::Losses;
+pub use matrix::ConfusionMatrix;
+pub use outcomes::Outcomes;
+pub use ranking::{BestThreshold, CalibrationBin, CurvePoint, Goal, Ranking};
+pub use significance::{CorrectedTTest, McNemar};
