@@ -1,0 +1,192 @@
+//! C4.5's decisions while a tree grows.
+
+use clearcut_model::Schema;
+
+use super::{C45, TOLERANCE};
+use crate::engine::{Candidate, Choice, Cut, CutRule, Impurity, List, Manner, Policy, Ranking};
+use crate::engine::{Routes, Scratch, Shape, Splitter, Stop, leader};
+use crate::tree::{Form, Split};
+
+/// A cut lies only between values further apart than this,
+const GAP: f64 = 1e-5;
+/// unless the column's whole range is under this.
+const TINY_RANGE: f64 = 1e-3;
+/// Each side of a cut needs this part of an average class's rows,
+const SIDE_OF_A_CLASS: f64 = 0.1;
+/// but never more than this many.
+const LARGEST_MIN_SIDE: f64 = 25.0;
+/// A column with this many levels for each training row is left out of the average gain.
+const MANY_LEVELS_A_ROW: f64 = 0.3;
+/// A winner's gain may fall this far short of the average.
+const AVERAGE_SLACK: f64 = 1e-3;
+
+pub(super) struct Growth<'a> {
+    settings: &'a C45,
+    classes: usize,
+    /// For each column; 0 if no two values are too close.
+    gaps: Vec<f64>,
+    /// Whether each column's gain enters the average.
+    averaged: Vec<bool>,
+}
+
+impl<'a> Growth<'a> {
+    pub(super) fn new(settings: &'a C45, schema: &Schema, rankings: &[Ranking]) -> Self {
+        let gap = |Ranking { values, .. }: &Ranking| {
+            let crowded = values.windows(2).any(|pair| pair[0] + GAP >= pair[1]);
+            if crowded && values[values.len() - 1] - values[0] >= TINY_RANGE {
+                GAP
+            } else {
+                0.0
+            }
+        };
+        let many = MANY_LEVELS_A_ROW * schema.class_counts().iter().sum::<f64>() - TOLERANCE;
+        let is_plain = |it: &Ranking| !it.is_nominal() || (it.field.levels().len() as f64) < many;
+        let none_is_plain = !rankings.iter().any(is_plain);
+        Self {
+            settings,
+            classes: schema.classes().len(),
+            gaps: rankings.iter().map(gap).collect(),
+            averaged: rankings
+                .iter()
+                .map(|it| none_is_plain || is_plain(it))
+                .collect(),
+        }
+    }
+
+    fn min_leaf(&self) -> f64 {
+        self.settings.min_leaf as f64
+    }
+
+    fn by_level(
+        &self,
+        splitter: &Splitter,
+        list: &List,
+        scratch: &mut Scratch,
+    ) -> Option<Candidate> {
+        let fan = splitter.fan(list, self.min_leaf() - TOLERANCE, scratch)?;
+        let negligible = fan.gain * fan.known / splitter.total < TOLERANCE;
+        let gain = if negligible { 0.0 } else { fan.gain };
+        let score = ratio(gain, fan.split_information);
+        Some(Candidate {
+            split_information: Some(fan.split_information),
+            ..Candidate::new(list, Shape::Levels(Form::EachLevel), gain, score)
+        })
+    }
+
+    fn by_cut(&self, splitter: &Splitter, list: &List, scratch: &mut Scratch) -> Option<Candidate> {
+        let known: f64 = splitter.known(list, scratch).iter().sum();
+        let min_side = match SIDE_OF_A_CLASS * known / self.classes as f64 {
+            side if side < self.min_leaf() + TOLERANCE => self.min_leaf(),
+            side => side.min(LARGEST_MIN_SIDE),
+        };
+        let rule = CutRule {
+            min_side: min_side - TOLERANCE,
+            margin: TOLERANCE * splitter.total,
+            manner: Manner::InOrder {
+                gap: self.gaps[list.column],
+            },
+        };
+        let cut = splitter.best_cut(list, rule, scratch)?;
+        // The description-length correction: the bits that it takes to say which cut was chosen.
+        let penalty = (cut.allowed as f64).log2();
+        let split_information = splitter.split_information(&cut.sizes());
+        Some(Candidate {
+            column: list.column,
+            shape: Shape::Cut(cut),
+            gain: cut.gain,
+            penalty,
+            split_information: Some(split_information),
+            score: (cut.gain - penalty > rule.margin)
+                .then(|| ratio(cut.gain - penalty, split_information)),
+        })
+    }
+}
+
+fn ratio(gain: f64, split_information: f64) -> f64 {
+    if split_information < TOLERANCE {
+        0.0
+    } else {
+        gain / split_information
+    }
+}
+
+impl Policy for Growth<'_> {
+    fn impurity(&self) -> Impurity {
+        Impurity::Entropy
+    }
+
+    fn score_name(&self) -> &'static str {
+        "Gain ratio"
+    }
+
+    fn stop(&self, counts: &[f64], depth: usize) -> Option<Stop> {
+        let total: f64 = counts.iter().sum();
+        if counts.iter().any(|count| total - count < TOLERANCE) {
+            Some(Stop::OneClass)
+        } else if total < 2.0 * self.min_leaf() - TOLERANCE {
+            Some(Stop::TooSmall)
+        } else {
+            (depth >= self.settings.max_depth).then_some(Stop::TooDeep)
+        }
+    }
+
+    fn candidate(
+        &self,
+        splitter: &Splitter,
+        list: &List,
+        scratch: &mut Scratch,
+    ) -> Option<Candidate> {
+        match splitter.ranking(list).is_nominal() {
+            true => self.by_level(splitter, list, scratch),
+            false => self.by_cut(splitter, list, scratch),
+        }
+    }
+
+    /// The best gain ratio among the columns whose gain is at least average.
+    fn choose(&self, splitter: &Splitter, candidates: &[Candidate]) -> Choice {
+        let gain = |it: &Candidate| (it.gain - it.penalty) / splitter.total;
+        let averaged = || {
+            candidates
+                .iter()
+                .filter(|it| it.score.is_some() && self.averaged[it.column])
+        };
+        let count = averaged().count();
+        let average_gain = (count > 0).then(|| averaged().map(gain).sum::<f64>() / count as f64);
+        let eligible = |it: &Candidate| {
+            it.score
+                .filter(|_| average_gain.is_some_and(|mean| gain(it) >= mean - AVERAGE_SLACK))
+        };
+        let stop = match candidates.iter().any(|it| it.gain > 0.0) {
+            true => Stop::TooLittle,
+            false => Stop::NoGain,
+        };
+        Choice {
+            winner: leader(candidates.iter().map(eligible), TOLERANCE).ok_or(stop),
+            margin: TOLERANCE,
+            average_gain,
+        }
+    }
+
+    /// The largest value in the whole training set that is not above the midpoint.
+    fn place(&self, ranking: &Ranking, cut: &Cut) -> Form {
+        let middle = ranking.value(cut.below).midpoint(ranking.value(cut.above));
+        let between = &ranking.values[cut.below as usize..cut.above as usize];
+        Form::AtMost(between[between.partition_point(|&value| value <= middle) - 1] + 0.0)
+    }
+
+    /// Cases that lack the value stay unrouted, and so go down every branch.
+    fn settle(&self, _: &Splitter, _: &mut Split, _: &mut Routes, _: &mut Scratch) {}
+
+    fn reason(&self, stop: Stop) -> Option<String> {
+        let min_leaf = self.settings.min_leaf;
+        Some(match stop {
+            Stop::TooSmall if min_leaf > 1 => format!("it has too few rows for two branches of {min_leaf}; lower `min-leaf`"),
+            Stop::TooSmall => "it has too few rows for two branches".to_owned(),
+            Stop::TooLittle => "no column gains enough for the many cuts or levels that it has; `id3` would split it".to_owned(),
+            Stop::NoGain if min_leaf > 1 => format!(
+                "no split with {min_leaf} rows in two branches makes its classes less mixed; lower `min-leaf`"
+            ),
+            _ => return None,
+        })
+    }
+}

@@ -1,0 +1,184 @@
+//! CART's decisions while a tree grows.
+
+use std::f64::consts::LN_2;
+
+use clearcut_model::Schema;
+
+use super::{Cart, CartCriterion, CartPruning, surrogates};
+use crate::engine::{Candidate, Choice, Impurity, List, Policy, Routes};
+use crate::engine::{Scratch, Splitter, Stop, Subsets, TIE};
+use crate::options::weight_of_rows;
+use crate::pruning::risk;
+use crate::tree::{Form, Question, Split};
+
+#[derive(Clone)]
+pub(super) struct Growth<'a> {
+    pub(super) settings: &'a Cart,
+    pub(super) schema: &'a Schema,
+    /// The risk that a split must save, unless nothing is pruned.
+    pub(super) alpha: Option<f64>,
+    /// Set when the tree is grown for a fold: whether each column has a missing cell in any row.
+    pub(super) gaps_for_fold: Option<&'a [bool]>,
+    min_split: usize,
+    min_leaf: usize,
+    subsets: Subsets,
+    factors: Option<Vec<f64>>,
+}
+
+impl<'a> Growth<'a> {
+    pub(super) fn new(settings: &'a Cart, schema: &'a Schema) -> Self {
+        let counts = schema.class_counts();
+        let min_split = settings
+            .min_split
+            .or(settings.min_leaf.map(|rows| rows.saturating_mul(3)))
+            .unwrap_or(20);
+        Self {
+            settings,
+            schema,
+            alpha: (settings.prune != CartPruning::None)
+                .then(|| settings.cp * risk(schema, counts)),
+            gaps_for_fold: None,
+            min_split,
+            min_leaf: settings.min_leaf.unwrap_or(min_split.saturating_add(1) / 3),
+            subsets: match counts.iter().skip(2).any(|&count| count > 0.0) {
+                true => Subsets::All,
+                false => Subsets::ByShare,
+            },
+            factors: altered_priors(schema),
+        }
+    }
+
+    /// A fold's tree is only for scoring known rows, so it needs surrogates only where one of
+    /// those may be unable to answer.
+    fn needs_surrogates(&self, question: &Question) -> bool {
+        let levels = self.schema.fields()[question.column].levels().len();
+        let leaves_out_a_level = matches!(&question.form, Form::Groups(it) if it.len() < levels);
+        let has_use = |gaps: &[bool]| gaps[question.column] || leaves_out_a_level;
+        self.settings.surrogates > 0 && self.gaps_for_fold.is_none_or(has_use)
+    }
+}
+
+/// How much more each class counts in impurity: its prior over its share of the rows, times the
+/// cost of mistaking it. `None` if all classes count alike.
+fn altered_priors(schema: &Schema) -> Option<Vec<f64>> {
+    if !schema.training().has_priors() && schema.training().costs().is_empty() {
+        return None;
+    }
+    let classes = 0..schema.classes().len();
+    let stake = |actual| {
+        classes
+            .clone()
+            .map(|answer| schema.cost(actual, answer))
+            .sum::<f64>()
+    };
+    let stakes: Vec<f64> = classes.clone().map(stake).collect();
+    let mean: f64 = stakes
+        .iter()
+        .zip(schema.priors())
+        .map(|(stake, prior)| stake * prior)
+        .sum();
+    let factors = stakes.iter().zip(schema.prior_factors());
+    (mean > 0.0).then(|| {
+        factors
+            .map(|(stake, factor)| stake * factor / mean)
+            .collect()
+    })
+}
+
+impl Policy for Growth<'_> {
+    fn impurity(&self) -> Impurity {
+        match self.settings.criterion {
+            CartCriterion::Gini => Impurity::Gini,
+            CartCriterion::Entropy => Impurity::Entropy,
+        }
+    }
+
+    fn class_factors(&self) -> Option<&[f64]> {
+        self.factors.as_deref()
+    }
+
+    fn score_name(&self) -> &'static str {
+        "Improvement"
+    }
+
+    fn stop(&self, counts: &[f64], depth: usize) -> Option<Stop> {
+        if counts.iter().sum::<f64>() < weight_of_rows(self.min_split) {
+            Some(Stop::TooSmall)
+        } else if depth >= self.settings.max_depth {
+            Some(Stop::TooDeep)
+        } else {
+            let too_little = |alpha: f64| risk(self.schema, counts) <= alpha;
+            self.alpha
+                .is_some_and(too_little)
+                .then_some(Stop::TooLittle)
+        }
+    }
+
+    fn candidate(
+        &self,
+        splitter: &Splitter,
+        list: &List,
+        scratch: &mut Scratch,
+    ) -> Option<Candidate> {
+        let (shape, gain) =
+            splitter.best_in_two(list, weight_of_rows(self.min_leaf), self.subsets, scratch)?;
+        let improvement = match self.settings.criterion {
+            CartCriterion::Gini => gain,
+            CartCriterion::Entropy => gain * LN_2,
+        };
+        Some(Candidate::new(list, shape, gain, improvement))
+    }
+
+    fn choose(&self, splitter: &Splitter, candidates: &[Candidate]) -> Choice {
+        Choice::highest(candidates, TIE * splitter.total)
+    }
+
+    fn settle(
+        &self,
+        splitter: &Splitter,
+        split: &mut Split,
+        routes: &mut Routes,
+        scratch: &mut Scratch,
+    ) {
+        let members = &splitter.cases.members;
+        let mut heavier = routes.heaviest(members);
+        if self.needs_surrogates(&split.question) {
+            split.stand_ins = surrogates::find(
+                splitter,
+                &split.question,
+                routes,
+                self.settings.surrogates,
+                scratch,
+            );
+        }
+        if !routes.is_complete() {
+            for stand_in in &split.stand_ins {
+                routes.fill_from(&Routes::by(&stand_in.question, splitter));
+            }
+            routes.send_rest(heavier);
+            // As in rpart, new rows go by the children's final sizes, but a fold's rows do not.
+            if self.gaps_for_fold.is_none() {
+                heavier = routes.heaviest(members);
+            }
+        }
+        split.last_resort = Some(heavier);
+    }
+
+    fn reason(&self, stop: Stop) -> Option<String> {
+        Some(match stop {
+            Stop::TooSmall => format!(
+                "it has fewer than {} rows; lower `min-split`",
+                self.min_split
+            ),
+            Stop::TooLittle => format!(
+                "its errors are at most {} of the root's; lower `cp`",
+                self.settings.cp
+            ),
+            Stop::NoGain if self.min_leaf > 1 => format!(
+                "no split with {} rows on each side makes its classes less mixed; lower `min-leaf`",
+                self.min_leaf
+            ),
+            _ => return None,
+        })
+    }
+}

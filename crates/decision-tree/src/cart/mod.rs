@@ -1,0 +1,265 @@
+//! CART, as rpart runs it.
+
+mod growth;
+mod prune;
+mod surrogates;
+mod validation;
+
+use clearcut_model::dataset::{Classes, Dataset};
+use clearcut_model::{Configure, Error, Learner, Observer, OptionInfo, Schema, Setting, Training};
+
+use crate::draft::Draft;
+use crate::engine::Presorted;
+use crate::options::{UNLIMITED, limit, require};
+use crate::tree::{Algorithm, Tree};
+use growth::Growth;
+use validation::Validation;
+
+/// Breiman, Friedman, Olshen and Stone's CART, with the defaults and answers of R's rpart: two-way
+/// splits, surrogates for missing values, and pruning by cost and complexity.
+///
+/// Priors and costs steer its splits as well as its pruning.
+#[derive(Clone, Debug)]
+pub struct Cart {
+    criterion: CartCriterion,
+    max_depth: usize,
+    min_split: Option<usize>,
+    min_leaf: Option<usize>,
+    cp: f64,
+    prune: CartPruning,
+    max_leaves: usize,
+    surrogates: usize,
+    folds: Option<usize>,
+}
+
+/// The impurity that [`Cart`]'s splits reduce.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum CartCriterion {
+    /// Gini impurity.
+    Gini,
+    /// Entropy. Improvements are then in nats, as rpart gives them.
+    Entropy,
+}
+
+/// Which subtree [`Cart`] keeps.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum CartPruning {
+    /// Every split that `cp` allows.
+    Cp,
+    /// Of those, the smallest subtree within one standard error of the least cross-validated error.
+    OneStandardError,
+    /// Of those, the subtree with the least cross-validated error.
+    LeastError,
+    /// The whole tree, whatever `cp` is.
+    None,
+}
+
+impl Default for Cart {
+    fn default() -> Self {
+        Self {
+            criterion: CartCriterion::Gini,
+            max_depth: 30,
+            min_split: None,
+            min_leaf: None,
+            cp: 0.01,
+            prune: CartPruning::Cp,
+            max_leaves: UNLIMITED,
+            surrogates: 5,
+            folds: None,
+        }
+    }
+}
+
+impl Cart {
+    /// rpart's defaults, but with no cross-validation.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sets the impurity: Gini unless set.
+    #[must_use]
+    pub fn criterion(self, criterion: CartCriterion) -> Self {
+        Self { criterion, ..self }
+    }
+
+    /// Sets the most questions on a path: 30 unless set.
+    #[must_use]
+    pub fn max_depth(self, max_depth: usize) -> Self {
+        Self { max_depth, ..self }
+    }
+
+    /// Sets the fewest rows in a node that may be split: unless set, three times `min_leaf` if
+    /// that is set, and else 20.
+    #[must_use]
+    pub fn min_split(self, min_split: usize) -> Self {
+        Self {
+            min_split: Some(min_split),
+            ..self
+        }
+    }
+
+    /// Sets the fewest rows on each side of a split: unless set, a third of `min_split`, so 7.
+    #[must_use]
+    pub fn min_leaf(self, min_leaf: usize) -> Self {
+        Self {
+            min_leaf: Some(min_leaf),
+            ..self
+        }
+    }
+
+    /// Sets the part of the root's error that each split must save: 0.01 unless set.
+    #[must_use]
+    pub fn cp(self, cp: f64) -> Self {
+        Self { cp, ..self }
+    }
+
+    /// Sets which subtree is kept: all that `cp` allows, unless set.
+    #[must_use]
+    pub fn prune(self, prune: CartPruning) -> Self {
+        Self { prune, ..self }
+    }
+
+    /// Prunes further, to the subtree of least training error with at most this many leaves.
+    #[must_use]
+    pub fn max_leaves(self, max_leaves: usize) -> Self {
+        Self { max_leaves, ..self }
+    }
+
+    /// Sets the most surrogates that a split keeps: 5 unless set.
+    #[must_use]
+    pub fn surrogates(self, surrogates: usize) -> Self {
+        Self { surrogates, ..self }
+    }
+
+    /// Sets the number of folds that cross-validate the cp table: unless set, 10 if the pruning
+    /// needs them, and else 0. They are those of
+    /// [`Folds::stratified`](clearcut_model::dataset::Folds::stratified) with the training's seed.
+    #[must_use]
+    pub fn folds(self, folds: usize) -> Self {
+        Self {
+            folds: Some(folds),
+            ..self
+        }
+    }
+
+    /// The number of folds, if the settings are sound.
+    fn check(&self) -> Result<usize, Error> {
+        let needs_folds = matches!(
+            self.prune,
+            CartPruning::OneStandardError | CartPruning::LeastError
+        );
+        let folds = self.folds.unwrap_or(if needs_folds { 10 } else { 0 });
+        require(
+            (0.0..=f64::MAX).contains(&self.cp),
+            Self::NAME,
+            "`cp` must be a number from 0 up",
+        )?;
+        require(
+            self.max_leaves > 0,
+            Self::NAME,
+            "`max-leaves` must be at least 1",
+        )?;
+        require(folds != 1, Self::NAME, "`folds` must be 0, or at least 2")?;
+        require(
+            folds > 0 || !needs_folds,
+            Self::NAME,
+            "`prune=1se` and `prune=min` need `folds` of at least 2",
+        )?;
+        Ok(folds)
+    }
+}
+
+impl Learner for Cart {
+    type Target = Classes;
+    type Model = Tree;
+
+    fn learn(
+        &self,
+        data: &Dataset,
+        training: &Training,
+        observer: &mut dyn Observer,
+    ) -> Result<Tree, Error> {
+        let folds = self.check()?;
+        let schema = Schema::new(data, training)?;
+        let growth = Growth::new(self, &schema);
+        let sorted = Presorted::new(data);
+        let validation = Validation::run(&growth, data, &sorted, folds)?;
+        let mut draft = Draft::grow(&growth, &sorted.rankings, sorted.root, &schema, observer);
+        let cp_table = prune::prune(&mut draft, &growth, validation.as_ref());
+        Ok(draft.finish(Algorithm::Cart, cp_table))
+    }
+}
+
+impl Configure for Cart {
+    const NAME: &'static str = "cart";
+    const ABOUT: &'static str =
+        "Two-way splits with surrogates, pruned by complexity, as R's rpart";
+    const OPTIONS: &'static [OptionInfo] = &[
+        OptionInfo::new(
+            "criterion",
+            "gini",
+            "the impurity that splits reduce: gini or entropy",
+        ),
+        OptionInfo::new("max-depth", "30", "the most questions on a path"),
+        OptionInfo::new(
+            "min-split",
+            "20",
+            "the fewest rows in a node that may be split; follows min-leaf, times 3",
+        ),
+        OptionInfo::new(
+            "min-leaf",
+            "7",
+            "the fewest rows on each side; follows min-split, over 3",
+        ),
+        OptionInfo::new(
+            "cp",
+            "0.01",
+            "the part of the root's error that each split must save",
+        ),
+        OptionInfo::new(
+            "prune",
+            "cp",
+            "cp, 1se or min (by cross-validated error), or none (ignores cp)",
+        ),
+        OptionInfo::new(
+            "max-leaves",
+            "none",
+            "keep the best pruned tree of at most this size",
+        ),
+        OptionInfo::new(
+            "surrogates",
+            "5",
+            "the most stand-in splits for missing values",
+        ),
+        OptionInfo::new(
+            "folds",
+            "0",
+            "folds for the cp table; 10 under prune=1se and prune=min",
+        ),
+    ];
+
+    fn set(self, setting: &Setting<'_>) -> Result<Self, Error> {
+        Ok(match setting.key() {
+            "criterion" => self.criterion(setting.choice(&[
+                ("gini", CartCriterion::Gini),
+                ("entropy", CartCriterion::Entropy),
+            ])?),
+            "max-depth" => self.max_depth(limit(setting)?),
+            "min-split" => self.min_split(setting.count()?),
+            "min-leaf" => self.min_leaf(setting.count()?),
+            "cp" => self.cp(setting.number()?),
+            "prune" => self.prune(setting.choice(&[
+                ("cp", CartPruning::Cp),
+                ("1se", CartPruning::OneStandardError),
+                ("min", CartPruning::LeastError),
+                ("none", CartPruning::None),
+            ])?),
+            "max-leaves" => self.max_leaves(limit(setting)?),
+            "surrogates" => self.surrogates(setting.count()?),
+            "folds" => self.folds(setting.count()?),
+            _ => return Err(setting.unknown()),
+        })
+    }
+}

@@ -1,0 +1,83 @@
+//! Choosing which of a CART tree's subtrees to keep.
+
+use clearcut_model::{Item, items};
+
+use super::{CartPruning, Growth, Validation};
+use crate::Subtree;
+use crate::draft::Draft;
+use crate::engine::TIE;
+use crate::options::UNLIMITED;
+use crate::pruning::{Complexities, leaves_of_best_subtree};
+
+/// Prunes the draft as the settings ask, and returns the cp table.
+pub(super) fn prune(
+    draft: &mut Draft,
+    growth: &Growth,
+    validation: Option<&Validation>,
+) -> Vec<Subtree> {
+    let settings = growth.settings;
+    let complexities = Complexities::new(&draft.vertices, draft.schema, growth.alpha);
+    let (rungs, mut table): (Vec<f64>, Vec<Subtree>) =
+        complexities.ladder(&draft.vertices).into_iter().unzip();
+    let errors = validation.map(|validation| validation.errors(&rungs));
+    for (subtree, errors) in table.iter_mut().zip(errors.unwrap_or_default()) {
+        subtree.validated = Some(errors);
+    }
+
+    let cut_at = |draft: &mut Draft, heading: &str, complexity: f64| {
+        let relative = |complexity: f64| Item::number(complexity / complexities.risks[0]);
+        draft.cut_back(
+            heading,
+            |index| complexities.of[index] <= complexity,
+            |index| {
+                let saves = relative(complexities.of[index]);
+                items![
+                    "each split there saves ",
+                    saves,
+                    " of the root's error, not more than ",
+                    relative(complexity),
+                    "."
+                ]
+            },
+        );
+    };
+    if let Some(alpha) = growth.alpha {
+        cut_at(draft, "Pruning by cp", alpha);
+        draft.blame(|| {
+            format!(
+                "no split saves more than {} of the root's error; lower `cp`",
+                settings.cp
+            )
+        });
+    }
+    if let Some(chosen) = choose(&table, settings.prune) {
+        cut_at(draft, "Pruning by cross-validated error", rungs[chosen]);
+        draft.blame(|| {
+            "cross-validation shows no split to be clearly better; try `prune=cp`".to_owned()
+        });
+    }
+    if settings.max_leaves != UNLIMITED {
+        let most = settings.max_leaves;
+        let leaves = leaves_of_best_subtree(&draft.vertices, &complexities.risks, most);
+        let why = |_| {
+            items![format!(
+                "the best tree of at most {most} leaves does without its split."
+            )]
+        };
+        draft.cut_back("Pruning to size", |index| leaves[index] == 1, why);
+        draft.blame(|| format!("no tree within `max-leaves={most}` makes fewer errors; raise it"));
+    }
+    table
+}
+
+/// The row of the table that cross-validation chooses, if the pruning asks for that.
+fn choose(table: &[Subtree], pruning: CartPruning) -> Option<usize> {
+    let errors = || table.iter().filter_map(|subtree| subtree.validated);
+    let (least, standard_error) = errors().min_by(|a, b| a.0.total_cmp(&b.0))?;
+    let good_enough = match pruning {
+        CartPruning::OneStandardError => least + standard_error,
+        CartPruning::LeastError => least,
+        CartPruning::Cp | CartPruning::None => return None,
+    };
+    errors().position(|(error, _)| error <= good_enough + TIE)
+}

@@ -1,0 +1,172 @@
+//! Cross-validating the cp table.
+
+use clearcut_model::dataset::{Dataset, Folds};
+use clearcut_model::{Error, Schema};
+use rayon::prelude::*;
+
+use super::Growth;
+use crate::engine::{Builder, Presorted};
+use crate::pruning::{Complexities, cheapest_answer, risk};
+use crate::tree::Vertex;
+
+/// Folds run side by side only up to this many cells, since each holds a copy of the sorted lists.
+const MOST_CELLS_TO_COPY: usize = 1 << 22;
+/// The root alone is tried at this many times the complexity that prunes the tree to it.
+const FIRST_PROBE: f64 = 10.0;
+
+/// What the held-out rows would cost at each node of each fold's tree.
+pub(super) struct Validation {
+    stakes: Vec<Stake>,
+    weight: f64,
+    root_risk: f64,
+}
+
+/// A node answers for its held-out rows when pruned at a complexity from its own to its parent's.
+/// Both are scaled up to the whole data.
+struct Stake {
+    complexity: f64,
+    parent_complexity: f64,
+    /// The sums of the rows' costs, and of their squares.
+    costs: [f64; 2],
+}
+
+impl Validation {
+    /// `None` if there are no folds, or no mistakes to measure against.
+    pub(super) fn run(
+        growth: &Growth,
+        data: &Dataset,
+        sorted: &Presorted,
+        folds: usize,
+    ) -> Result<Option<Self>, Error> {
+        let schema = growth.schema;
+        let root_risk = risk(schema, schema.class_counts());
+        if folds == 0 || root_risk <= 0.0 || data.len() < 2 {
+            return Ok(None);
+        }
+        let folds = Folds::stratified(data, folds, schema.training().seed())?;
+        let columns = data.predictors().columns().iter();
+        let gaps: Vec<bool> = columns
+            .map(|column| column.cells().iter().any(|cell| cell.is_nan()))
+            .collect();
+        let weight = sorted.root.members.total();
+        let run = |fold: usize| {
+            let held_out = folds.held_out(fold);
+            let cases = sorted.without(&held_out);
+            let part = cases.members.total() / weight;
+            let mut policy = growth.clone();
+            policy.alpha = growth.alpha.map(|alpha| alpha * part);
+            policy.gaps_for_fold = Some(&gaps);
+            let (rankings, classes) = (&sorted.rankings[..], schema.classes().len());
+            let vertices = Builder {
+                policy: &policy,
+                rankings,
+                classes,
+                traces: &|_| false,
+            }
+            .grow(cases)
+            .vertices;
+            let scaled = |complexity: f64| match policy.alpha {
+                Some(alpha) if complexity <= alpha => f64::NEG_INFINITY,
+                _ => complexity / part,
+            };
+            let complexities = Complexities::new(&vertices, schema, policy.alpha).of;
+            let complexities: Vec<f64> = complexities.into_iter().map(scaled).collect();
+            stakes(
+                &vertices,
+                &complexities,
+                &costs(&vertices, schema, data, &held_out),
+            )
+        };
+        let stakes = match sorted.root.cells() {
+            ..=MOST_CELLS_TO_COPY => (0..folds.count())
+                .into_par_iter()
+                .flat_map_iter(run)
+                .collect(),
+            _ => (0..folds.count()).flat_map(run).collect(),
+        };
+        Ok(Some(Self {
+            stakes,
+            weight,
+            root_risk,
+        }))
+    }
+
+    /// The error and its standard error, relative to the root's risk, for each subtree, given the
+    /// complexities that their splits exceed. Each is tried midway, by ratio, through its span.
+    pub(super) fn errors(&self, complexities: &[f64]) -> Vec<(f64, f64)> {
+        let midway = |pair: &[f64]| {
+            if pair[1] > 0.0 {
+                (pair[0] * pair[1]).sqrt()
+            } else {
+                pair[1]
+            }
+        };
+        let first = complexities.first().map(|first| FIRST_PROBE * first);
+        let probes: Vec<f64> = first
+            .into_iter()
+            .chain(complexities.windows(2).map(midway))
+            .collect();
+        let reach = |complexity: f64| probes.partition_point(|&probe| probe >= complexity);
+        let mut changes = vec![[0.0; 2]; probes.len() + 1];
+        for stake in &self.stakes {
+            let (from, to) = (reach(stake.parent_complexity), reach(stake.complexity));
+            for (power, cost) in stake.costs.into_iter().enumerate().filter(|_| from < to) {
+                changes[from][power] += cost;
+                changes[to][power] -= cost;
+            }
+        }
+        let (mut sum, mut squares) = (0.0, 0.0);
+        let error = |change: &[f64; 2]| {
+            (sum, squares) = (sum + change[0], squares + change[1]);
+            let spread = f64::max(squares - sum * sum / self.weight, 0.0).sqrt();
+            (sum.max(0.0) / self.root_risk, spread / self.root_risk)
+        };
+        changes[..probes.len()].iter().map(error).collect()
+    }
+}
+
+/// For each vertex, what its answer costs on the held-out rows that pass through it.
+fn costs(vertices: &[Vertex], schema: &Schema, data: &Dataset, held_out: &[f64]) -> Vec<[f64; 2]> {
+    let answer = |vertex: &Vertex| cheapest_answer(schema, &vertex.counts).0;
+    let answers: Vec<usize> = vertices.iter().map(answer).collect();
+    let columns = data.predictors().columns();
+    let mut costs = vec![[0.0; 2]; vertices.len()];
+    for (row, &weight) in held_out
+        .iter()
+        .enumerate()
+        .filter(|&(_, &weight)| weight > 0.0)
+    {
+        let actual = data.labels()[row] as usize;
+        let child = |&index: &usize| {
+            let branch = vertices[index]
+                .split
+                .as_ref()?
+                .branch(|column| columns[column].cell(row))?;
+            Some(vertices[index].children.start + branch)
+        };
+        for index in std::iter::successors(Some(0), child) {
+            let cost = schema.prior_factors()[actual] * schema.cost(actual, answers[index]);
+            costs[index][0] += weight * cost;
+            costs[index][1] += weight * cost * cost;
+        }
+    }
+    costs
+}
+
+fn stakes(vertices: &[Vertex], complexities: &[f64], costs: &[[f64; 2]]) -> Vec<Stake> {
+    let stake = |index: usize, parent_complexity: f64| Stake {
+        complexity: complexities[index],
+        parent_complexity,
+        costs: costs[index],
+    };
+    let mut stakes = vec![stake(0, f64::INFINITY)];
+    for (vertex, &complexity) in vertices.iter().zip(complexities) {
+        stakes.extend(
+            vertex
+                .children
+                .clone()
+                .map(|child| stake(child, complexity)),
+        );
+    }
+    stakes
+}

@@ -1,0 +1,233 @@
+//! The builder: growing node after node, on every core, without recursion.
+
+use rayon::prelude::*;
+
+use super::partition::Division;
+use super::{CELLS_WORTH_SHARING, for_each_column};
+use super::{Candidate, Cases, Members, Policy, Ranking, Routes, Scratch, Shape, Splitter, Stop};
+use crate::tree::{Question, Rival, Split, Vertex};
+
+/// A subtree with at most this many cells fits a core's cache, and is left to one thread.
+const MOST_CELLS_ALONE: usize = 1 << 19;
+
+/// A tree as grown. Parents come before their children, and siblings are adjacent.
+#[derive(Default)]
+pub(crate) struct Grown {
+    pub(crate) vertices: Vec<Vertex>,
+    /// One for each vertex.
+    pub(crate) outcomes: Vec<Outcome>,
+}
+
+/// How a node came to be what it is.
+#[derive(Default)]
+pub(crate) struct Outcome {
+    pub(crate) stop: Option<Stop>,
+    pub(crate) trace: Option<Box<Trace>>,
+}
+
+/// All that a node weighed up, kept only for an observer.
+pub(crate) struct Trace {
+    pub(crate) trials: Vec<Trial>,
+    pub(crate) average_gain: Option<f64>,
+}
+
+pub(crate) struct Trial {
+    pub(crate) candidate: Candidate,
+    pub(crate) question: Question,
+    /// Each branch's class counts.
+    pub(crate) branches: Vec<Box<[f64]>>,
+}
+
+/// A node that is waiting to be searched.
+struct Job {
+    vertex: usize,
+    depth: usize,
+    cases: Cases,
+}
+
+pub(crate) struct Builder<'a, P> {
+    pub(crate) policy: &'a P,
+    pub(crate) rankings: &'a [Ranking],
+    pub(crate) classes: usize,
+    /// Whether to keep the trace of a node at this depth.
+    pub(crate) traces: &'a (dyn Fn(usize) -> bool + Sync),
+}
+
+impl<P: Policy> Builder<'_, P> {
+    /// Large nodes are split in rounds, each across its columns; a small one is grown to its
+    /// leaves by one thread. The result does not depend on who did what.
+    pub(crate) fn grow(&self, cases: Cases) -> Grown {
+        let mut grown = Grown::default();
+        if !self.add_vertex(&mut grown, &cases.members, 0) {
+            return grown;
+        }
+        let alone = (cases.cells() / 16).clamp(CELLS_WORTH_SHARING / 2, MOST_CELLS_ALONE);
+        let mut jobs = vec![Job {
+            vertex: 0,
+            depth: 0,
+            cases,
+        }];
+        while !jobs.is_empty() {
+            let work = |job: Job| (job.vertex, self.work(job, alone));
+            let done: Vec<_> = match jobs.len() {
+                1 => jobs.drain(..).map(work).collect(),
+                _ => jobs.par_drain(..).with_max_len(1).map(work).collect(),
+            };
+            for (vertex, (part, mut waiting)) in done {
+                let shift = grown.graft(vertex, part);
+                waiting.iter_mut().for_each(|job| job.vertex += shift);
+                jobs.append(&mut waiting);
+            }
+        }
+        grown
+    }
+
+    /// Grows a part of the tree, whose top is `job`. Returns it with its unfinished nodes.
+    fn work(&self, job: Job, alone: usize) -> (Grown, Vec<Job>) {
+        let (mut part, mut scratch) = (Grown::default(), Scratch::default());
+        self.add_vertex(&mut part, &job.cases.members, job.depth);
+        let to_the_leaves = job.cases.cells() <= alone;
+        let mut waiting = vec![Job { vertex: 0, ..job }];
+        while let Some(job) = waiting.pop() {
+            self.split(job, &mut part, &mut waiting, &mut scratch);
+            if !to_the_leaves {
+                break;
+            }
+        }
+        (part, waiting)
+    }
+
+    /// Adds a leaf, and says whether it should be searched for a split.
+    fn add_vertex(&self, grown: &mut Grown, members: &Members, depth: usize) -> bool {
+        let counts = members.by_class(&members.counts, self.classes);
+        let stop = match members.classes.len() {
+            0 | 1 => Some(Stop::OneClass),
+            _ => self.policy.stop(&counts, depth),
+        };
+        grown.vertices.push(Vertex::leaf(counts));
+        grown.outcomes.push(Outcome { stop, trace: None });
+        stop.is_none()
+    }
+
+    fn split(&self, job: Job, grown: &mut Grown, waiting: &mut Vec<Job>, scratch: &mut Scratch) {
+        let Job {
+            vertex,
+            depth,
+            cases,
+        } = job;
+        let (split, routes) = match self.decide(&cases, depth, &mut grown.outcomes[vertex], scratch)
+        {
+            Ok(decision) => decision,
+            Err(stop) => return grown.outcomes[vertex].stop = Some(stop),
+        };
+        let first = grown.vertices.len();
+        grown.vertices[vertex].split = Some(Box::new(split));
+        grown.vertices[vertex].children = first..first + routes.branches;
+
+        let division = Division::new(&cases.members, routes);
+        let add = |members| self.add_vertex(grown, members, depth + 1);
+        let wanted: Vec<bool> = division.children.iter().map(add).collect();
+        let children = division.deal(cases.lists, &wanted, self.rankings, scratch);
+        let job = |(vertex, cases): (usize, Option<Cases>)| {
+            Some(Job {
+                vertex,
+                depth: depth + 1,
+                cases: cases?,
+            })
+        };
+        waiting.extend((first..).zip(children).filter_map(job));
+    }
+
+    fn decide(
+        &self,
+        cases: &Cases,
+        depth: usize,
+        outcome: &mut Outcome,
+        scratch: &mut Scratch,
+    ) -> Result<(Split, Routes), Stop> {
+        if cases.lists.is_empty() {
+            return Err(Stop::AllAlike);
+        }
+        let policy = self.policy;
+        let splitter = Splitter::new(
+            self.rankings,
+            cases,
+            policy.impurity(),
+            policy.class_factors(),
+        );
+        let found = for_each_column(&cases.lists, cases.cells(), scratch, |scratch, list| {
+            policy.candidate(&splitter, list, scratch)
+        });
+        let candidates: Vec<Candidate> = found.into_iter().filter_map(|found| found).collect();
+        let choice = policy.choose(&splitter, &candidates);
+        if (self.traces)(depth) {
+            let trials = candidates
+                .iter()
+                .map(|candidate| self.trial(candidate, &splitter))
+                .collect();
+            outcome.trace = Some(Box::new(Trace {
+                trials,
+                average_gain: choice.average_gain,
+            }));
+        }
+
+        let rival = |index: usize| Rival {
+            question: self.question(&candidates[index]),
+            score: candidates[index].score.unwrap_or(0.0),
+        };
+        let Rival { question, score } = rival(choice.winner?);
+        let mut routes = Routes::by(&question, &splitter);
+        let mut split = Split {
+            question,
+            score,
+            runners_up: choice
+                .runners_up(&candidates)
+                .into_iter()
+                .map(rival)
+                .collect(),
+            stand_ins: Box::default(),
+            last_resort: None,
+        };
+        policy.settle(&splitter, &mut split, &mut routes, scratch);
+        Ok((split, routes))
+    }
+
+    fn question(&self, candidate: &Candidate) -> Question {
+        let form = match &candidate.shape {
+            Shape::Cut(cut) => self.policy.place(&self.rankings[candidate.column], cut),
+            Shape::Levels(form) => form.clone(),
+        };
+        Question {
+            column: candidate.column,
+            form,
+        }
+    }
+
+    fn trial(&self, candidate: &Candidate, splitter: &Splitter) -> Trial {
+        let (question, members) = (self.question(candidate), &splitter.cases.members);
+        let counts = Routes::by(&question, splitter).counts(members);
+        Trial {
+            candidate: candidate.clone(),
+            question,
+            branches: counts
+                .iter()
+                .map(|counts| members.by_class(counts, self.classes))
+                .collect(),
+        }
+    }
+}
+
+impl Grown {
+    /// Puts `part` in place of the leaf `at`. Returns how far its other vertices were shifted.
+    fn graft(&mut self, at: usize, mut part: Self) -> usize {
+        let shift = self.vertices.len() - 1;
+        for vertex in &mut part.vertices {
+            vertex.children = vertex.children.start + shift..vertex.children.end + shift;
+        }
+        std::mem::swap(&mut self.vertices[at], &mut part.vertices[0]);
+        std::mem::swap(&mut self.outcomes[at], &mut part.outcomes[0]);
+        self.vertices.extend(part.vertices.into_iter().skip(1));
+        self.outcomes.extend(part.outcomes.into_iter().skip(1));
+        shift
+    }
+}

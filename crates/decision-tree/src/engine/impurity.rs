@@ -1,0 +1,125 @@
+//! The criterion: how much impurity a split removes, and the most that a block of cuts could.
+//!
+//! Impurity here is a node's Gini index or entropy times its weight, so it adds up over nodes.
+
+use std::f64::consts::LOG2_E;
+use std::sync::LazyLock;
+
+/// A measure of how mixed the classes are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Impurity {
+    Gini,
+    /// In bits.
+    Entropy,
+}
+
+impl Impurity {
+    pub(crate) fn of(self, counts: &[f64]) -> f64 {
+        let total: f64 = counts.iter().sum();
+        match self {
+            _ if total <= 0.0 => 0.0,
+            Self::Gini => counts.iter().map(|n| n * (total - n)).sum::<f64>() / total,
+            Self::Entropy => n_log_n(total) - counts.iter().map(|&n| n_log_n(n)).sum::<f64>(),
+        }
+    }
+}
+
+/// Most counts are small whole numbers, and a look-up is several times faster than a logarithm.
+static N_LOG_N: LazyLock<Vec<f64>> =
+    LazyLock::new(|| (0..1 << 14).map(|n| work_out_n_log_n(n.into())).collect());
+
+/// `n` times its logarithm to base 2.
+#[inline]
+pub(crate) fn n_log_n(n: f64) -> f64 {
+    let whole = n as u32;
+    match N_LOG_N.get(whole as usize) {
+        Some(&product) if f64::from(whole) == n => product,
+        _ => work_out_n_log_n(n),
+    }
+}
+
+fn work_out_n_log_n(n: f64) -> f64 {
+    if n > 0.0 { n * n.log2() } else { 0.0 }
+}
+
+/// Scores the ways to divide one set of cases in two.
+pub(super) struct Gauge<'a> {
+    impurity: Impurity,
+    whole: &'a [f64],
+    total: f64,
+    entropy: f64,
+}
+
+impl<'a> Gauge<'a> {
+    #[inline]
+    pub(super) fn new(impurity: Impurity, whole: &'a [f64]) -> Self {
+        Self {
+            impurity,
+            whole,
+            total: whole.iter().sum(),
+            entropy: match impurity {
+                Impurity::Gini => 0.0,
+                Impurity::Entropy => impurity.of(whole),
+            },
+        }
+    }
+
+    /// The impurity removed by parting cases with the counts `side` from the rest.
+    #[inline(always)]
+    pub(super) fn gain(&self, side: &[f64]) -> f64 {
+        let pairs = side.iter().zip(&self.whole[..side.len()]);
+        let size: f64 = side.iter().sum();
+        let rest = self.total - size;
+        match self.impurity {
+            // Written as a sum of squares, this loses no digits to cancellation.
+            Impurity::Gini => {
+                let square = |(n, whole)| f64::powi(n * self.total - whole * size, 2);
+                let scale = self.total * size * rest;
+                if scale > 0.0 {
+                    pairs.map(square).sum::<f64>() / scale
+                } else {
+                    0.0
+                }
+            }
+            Impurity::Entropy => {
+                let terms = pairs.map(|(&n, whole)| n_log_n(n) + n_log_n(whole - n));
+                self.entropy - (n_log_n(size) + n_log_n(rest) - terms.sum::<f64>())
+            }
+        }
+    }
+
+    /// No side whose counts lie between `from` and `to` has a greater gain than this.
+    ///
+    /// Gini gain is a sum of each class's squared excess over its fair share of the side, and
+    /// entropy gain is at most the like sum that makes chi-square. A class's excess is most
+    /// extreme if the block's cases of that class all come first, or all come last.
+    #[inline(always)]
+    pub(super) fn bound(&self, from: &[f64], to: &[f64]) -> f64 {
+        const ROUNDING: f64 = 1.0 + 1e-9;
+        let (start, end): (f64, f64) = (from.iter().sum(), to.iter().sum());
+        let mut squares = 0.0;
+        for ((from, to), &whole) in from.iter().zip(to).zip(&self.whole[..from.len()]) {
+            let added = to - from;
+            let highest = to * self.total - whole * (start + added);
+            let lowest = from * self.total - whole * (end - added);
+            let square = larger(highest, -lowest).powi(2);
+            squares += match self.impurity {
+                Impurity::Gini => square,
+                Impurity::Entropy if whole > 0.0 => square * LOG2_E * self.total / whole,
+                Impurity::Entropy => 0.0,
+            };
+        }
+        let balance = -larger(start * (start - self.total), end * (end - self.total));
+        if balance > 0.0 {
+            ROUNDING * squares / (self.total * balance)
+        } else {
+            f64::INFINITY
+        }
+    }
+}
+
+/// One instruction, where `f64::max` needs several to cope with NaN.
+#[inline]
+pub(super) fn larger(a: f64, b: f64) -> f64 {
+    if a > b { a } else { b }
+}

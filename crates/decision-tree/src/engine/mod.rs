@@ -1,0 +1,52 @@
+//! The one engine that grows every kind of tree.
+//!
+//! Each column is sorted once. A node then owns its [`Cases`]: one sorted list for each column
+//! that still varies in it. The [`Splitter`] finds a column's best split, a [`Policy`] chooses
+//! among them, the partitioner deals the lists to the children with their order intact, and the
+//! builder drives the whole.
+
+mod builder;
+mod cases;
+mod cuts;
+mod groups;
+mod impurity;
+mod partition;
+mod policy;
+mod routes;
+mod sort;
+mod splitter;
+mod tally;
+
+pub(crate) use builder::{Builder, Grown, Trace, Trial};
+pub(crate) use cases::{Cases, List, Members, Presorted, Ranking};
+pub(crate) use cuts::{Cut, CutRule, Manner};
+pub(crate) use groups::Subsets;
+pub(crate) use impurity::Impurity;
+pub(crate) use policy::{Candidate, Choice, Policy, Shape, Stop, TIE, leader, leaders};
+pub(crate) use routes::Routes;
+pub(crate) use splitter::{Scratch, Splitter};
+pub(crate) use tally::{CountTable, Labels};
+
+use rayon::prelude::*;
+
+/// With fewer cells than this, waking other threads costs more than they save.
+const CELLS_WORTH_SHARING: usize = 1 << 16;
+
+/// Does one piece of `work` for each column, on every core if there are enough `cells`.
+pub(crate) fn for_each_column<Columns, Item, Output: Send>(
+    columns: Columns,
+    cells: usize,
+    scratch: &mut Scratch,
+    work: impl Fn(&mut Scratch, Item) -> Output + Send + Sync,
+) -> Vec<Output>
+where
+    Columns: IntoIterator<Item = Item> + IntoParallelIterator<Item = Item>,
+{
+    if cells < CELLS_WORTH_SHARING {
+        let columns = columns.into_iter();
+        columns.map(|column| work(scratch, column)).collect()
+    } else {
+        let columns = columns.into_par_iter();
+        columns.map_init(Scratch::default, work).collect()
+    }
+}

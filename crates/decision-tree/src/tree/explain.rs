@@ -1,0 +1,121 @@
+//! One row's way down a tree.
+
+use clearcut_model::dataset::Field;
+use clearcut_model::{Item, Row, Working, items};
+
+use super::{Node, Split, Tree};
+use crate::steps::counts_in_words;
+
+/// A row that lacks many values can reach a whole tree; its path is cut after this many lines.
+const MOST_LINES: usize = 200;
+
+/// A node that a part of the row comes to, and the words for how it got there.
+struct Stage<'a> {
+    node: Node<'a>,
+    share: f64,
+    value: String,
+    branch: String,
+}
+
+pub(super) fn path(tree: &Tree, row: Row<'_>) -> Working {
+    let stages = stages(tree, row);
+    let divided = stages.iter().any(|stage| stage.share < 1.0);
+    let classes = tree.schema.classes();
+    let line = |stage: &Stage| {
+        let counts = counts_in_words(classes, stage.node.counts());
+        let mut line = items![&stage.value, &stage.branch, counts];
+        line.extend(divided.then(|| Item::share(stage.share)));
+        line
+    };
+    let header = [
+        "This row",
+        "Branch taken",
+        "Training rows there",
+        "Part of the row",
+    ];
+    let mut working = Working::new();
+    working.heading("Path through the tree");
+    working.table(
+        header.into_iter().take(3 + usize::from(divided)),
+        stages.iter().map(line).take(MOST_LINES),
+    );
+    if stages.len() > MOST_LINES {
+        working.line([format!(
+            "The path has {} more steps.",
+            stages.len() - MOST_LINES
+        )]);
+    }
+    working.line([match stages.last() {
+        _ if divided => {
+            "The probabilities blend the leaves' class shares, each by its part of the row."
+        }
+        Some(end) if end.node.weight() == 0.0 => {
+            "No training row came this way, so the probabilities are those of the node above."
+        }
+        _ => "The probabilities are the class shares in the last line.",
+    }]);
+    if tree.schema.training().has_priors() {
+        working.line(["Each class's count is first scaled to its prior."]);
+    }
+    working
+}
+
+fn stages<'a>(tree: &'a Tree, row: Row<'_>) -> Vec<Stage<'a>> {
+    let fields = tree.schema.fields();
+    let (value, branch) = (String::new(), "all rows".to_owned());
+    let mut waiting = vec![Stage {
+        node: tree.root(),
+        share: 1.0,
+        value,
+        branch,
+    }];
+    let mut stages = Vec::new();
+    while let Some(stage) = waiting.pop() {
+        if let Some(split) = &tree.vertices[stage.node.index()].split {
+            let taken = split.branch(|column| row.cell(column));
+            for (branch, node) in stage.node.children().enumerate().rev() {
+                let share = match taken {
+                    Some(taken) => f64::from(branch == taken),
+                    None => tree.walker.missing_share(node.index()),
+                };
+                waiting.extend((share > 0.0).then(|| Stage {
+                    node,
+                    share: stage.share * share,
+                    value: evidence(split, fields, row),
+                    branch: split.question.condition(fields, branch).to_string(),
+                }));
+            }
+        }
+        stages.push(stage);
+    }
+    stages
+}
+
+/// The row's value at this split, and what was done if that could not place it.
+fn evidence(split: &Split, fields: &[Field], row: Row<'_>) -> String {
+    let value = |column: usize| {
+        let (field, cell) = (&fields[column], row.cell(column));
+        let value = if cell.is_nan() {
+            "missing".to_owned()
+        } else {
+            field.format(cell)
+        };
+        format!("{} is {value}", field.name())
+    };
+    let column = split.question.column;
+    let answered = split
+        .questions()
+        .find(|it| it.branch(row.cell(it.column)).is_some());
+    let remedy = match answered {
+        Some(question) if question.column == column => return value(column),
+        Some(question) => format!("by a surrogate, {}", value(question.column)),
+        None if split.last_resort.is_some() => "it follows most rows".to_owned(),
+        None => "it takes every branch".to_owned(),
+    };
+    let unseen = if row.cell(column).is_nan() {
+        ""
+    } else {
+        ", which is new here"
+    };
+    format!("{}{unseen}; {remedy}", value(column))
+}

@@ -1,0 +1,224 @@
+//! The fitted model.
+
+mod explain;
+mod file;
+mod node;
+mod outline;
+mod question;
+mod summary;
+mod vertex;
+mod walk;
+
+pub use node::{Node, RunnerUp, Surrogate};
+pub(crate) use question::{Form, Question, midpoint};
+pub(crate) use vertex::{Rival, Split, StandIn, Vertex, Visit, in_level_order, reading_order};
+
+use std::f64::consts::LN_2;
+use std::fmt;
+
+use clearcut_model::{Chart, Classifier, Diagram, Error, Note, Row, Rows};
+use clearcut_model::{RuleList, Saved, Schema, Size, Working};
+
+use crate::Subtree;
+use crate::engine::Impurity;
+use walk::Walker;
+
+/// Turns entropy in bits, times weight, into deviance.
+pub(crate) const DEVIANCE_OF_A_BIT: f64 = 2.0 * LN_2;
+
+/// A fitted decision tree, from any of this crate's learners.
+///
+/// [`ClassifierExt`](clearcut_model::ClassifierExt) scores rows with it, explains them and saves
+/// it; [`Classifier`] gives its rules, diagram and importances; `Display` prints it.
+#[derive(Clone, Debug)]
+pub struct Tree {
+    schema: Schema,
+    history: History,
+    /// In level order.
+    vertices: Vec<Vertex>,
+    walker: Walker,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Algorithm {
+    Id3,
+    C45,
+    Cart,
+    Deviance,
+}
+
+/// How a tree came about.
+#[derive(Clone, Debug)]
+pub(crate) struct History {
+    pub(crate) algorithm: Algorithm,
+    pub(crate) cp_table: Vec<Subtree>,
+    pub(crate) why_root_only: Option<String>,
+}
+
+impl Tree {
+    /// `vertices` are in level order.
+    pub(crate) fn new(schema: Schema, history: History, vertices: Vec<Vertex>) -> Self {
+        let schema = match history.algorithm {
+            Algorithm::C45 if schema.training().costs().is_empty() => {
+                schema.with_tolerance(crate::c45::TOLERANCE)
+            }
+            _ => schema,
+        };
+        let walker = Walker::new(&schema, &vertices);
+        Self {
+            schema,
+            history,
+            vertices,
+            walker,
+        }
+    }
+
+    /// The top node.
+    pub fn root(&self) -> Node<'_> {
+        Node::new(self, 0)
+    }
+
+    /// Every node, level by level from the root.
+    pub fn nodes(&self) -> impl ExactSizeIterator<Item = Node<'_>> + DoubleEndedIterator {
+        (0..self.vertices.len()).map(|index| Node::new(self, index))
+    }
+
+    /// The leaves in the order in which the tree prints, which is the order of its rules.
+    pub fn leaves(&self) -> impl Iterator<Item = Node<'_>> {
+        let nodes = reading_order(&self.vertices).map(|visit| Node::new(self, visit.index));
+        nodes.filter(Node::is_leaf)
+    }
+
+    /// The number of questions on the longest path.
+    pub fn depth(&self) -> usize {
+        let deepest = self.nodes().next_back();
+        std::iter::successors(deepest, Node::parent).count() - 1
+    }
+
+    /// CART's nested subtrees, from the root alone to the largest that `cp` allows. Empty for
+    /// other learners, and if the root makes no mistake.
+    pub fn cp_table(&self) -> &[Subtree] {
+        &self.history.cp_table
+    }
+
+    /// Minus twice the log-likelihood of the training rows under their leaves' class shares.
+    pub fn residual_deviance(&self) -> f64 {
+        let leaves = self.vertices.iter().filter(|vertex| vertex.is_leaf());
+        DEVIANCE_OF_A_BIT
+            * leaves
+                .map(|leaf| Impurity::Entropy.of(&leaf.counts))
+                .sum::<f64>()
+    }
+
+    /// If the tree has no split, the reason, with any option that would change that.
+    pub fn why_root_only(&self) -> Option<&str> {
+        self.history.why_root_only.as_deref()
+    }
+
+    fn has_surrogates(&self) -> bool {
+        self.splits().any(|(_, split)| !split.stand_ins.is_empty())
+    }
+
+    fn splits(&self) -> impl Iterator<Item = (&Vertex, &Split)> {
+        let vertices = self.vertices.iter();
+        vertices.filter_map(|vertex| Some((vertex, vertex.split.as_deref()?)))
+    }
+}
+
+impl Classifier for Tree {
+    fn title(&self) -> &str {
+        match self.history.algorithm {
+            Algorithm::Id3 => "ID3 decision tree",
+            Algorithm::C45 => "C4.5 decision tree",
+            Algorithm::Cart => "CART decision tree",
+            Algorithm::Deviance => "Deviance tree",
+        }
+    }
+
+    fn schema(&self) -> &Schema {
+        &self.schema
+    }
+
+    fn score_row(&self, row: Row<'_>, probabilities: &mut [f64]) {
+        self.answer(self.descend(0, row), row, probabilities);
+    }
+
+    fn score_rows(&self, rows: Rows<'_>, probabilities: &mut [f64]) {
+        self.answer_block(rows, probabilities);
+    }
+
+    fn encode(&self) -> Result<Saved, Error> {
+        Saved::new::<Self>(&file::TreeV1::from(self))
+    }
+
+    fn used_columns(&self) -> Vec<usize> {
+        self.walker.columns.clone()
+    }
+
+    fn size(&self) -> Size {
+        outline::size(self)
+    }
+
+    fn notes(&self) -> Vec<Note> {
+        let note = |why| Note::new(format!("the tree is only a root: {why}"));
+        self.why_root_only().map(note).into_iter().collect()
+    }
+
+    fn working(&self) -> Option<Working> {
+        summary::working(self)
+    }
+
+    fn diagram(&self) -> Option<Diagram> {
+        Some(outline::diagram(self))
+    }
+
+    fn rules(&self) -> Option<RuleList> {
+        Some(outline::rules(self))
+    }
+
+    fn rule_for(&self, row: Row<'_>) -> Option<usize> {
+        self.leaf_number(self.descend(0, row))
+    }
+
+    fn charts(&self) -> Vec<Chart> {
+        summary::error_against_size(self).into_iter().collect()
+    }
+
+    /// For CART, the improvements of a column's splits, and those of the splits that it stands in
+    /// for times its adjusted agreement. For the deviance tree, the deviance that its splits
+    /// remove. For ID3 and C4.5, the bits of entropy that they remove from all their rows.
+    fn importances(&self) -> Option<Vec<f64>> {
+        let entropy = |vertex: &Vertex| Impurity::Entropy.of(&vertex.counts);
+        let mut importances = vec![0.0; self.schema.fields().len()];
+        for (vertex, split) in self.splits() {
+            let after = || self.vertices[vertex.children.clone()].iter().map(entropy);
+            let credit = match self.history.algorithm {
+                Algorithm::Cart | Algorithm::Deviance => split.score,
+                Algorithm::Id3 | Algorithm::C45 => {
+                    (entropy(vertex) - after().sum::<f64>()).max(0.0)
+                }
+            };
+            importances[split.question.column] += credit;
+            for stand_in in &split.stand_ins {
+                importances[stand_in.question.column] += credit * stand_in.adjusted_agreement;
+            }
+        }
+        Some(importances)
+    }
+
+    fn explain_row(&self, row: Row<'_>) -> Option<Working> {
+        Some(explain::path(self, row))
+    }
+
+    fn landmarks(&self, column: usize) -> Vec<f64> {
+        let questions = self.splits().flat_map(|(_, split)| split.questions());
+        let on_column = questions.filter(|question| question.column == column);
+        on_column.filter_map(Question::threshold).collect()
+    }
+}
+
+impl fmt::Display for Tree {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self as &dyn Classifier, f)
+    }
+}

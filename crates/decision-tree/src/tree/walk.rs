@@ -1,0 +1,272 @@
+//! Taking rows down a tree, with no allocation and no recursion.
+
+use clearcut_model::{Row, Rows, Schema};
+
+use super::{Form, Tree, Vertex, reading_order};
+
+/// This many rows go down together, so that their waits for memory overlap.
+const FLOCK: usize = 256;
+/// A node on a column with more levels than this gets no look-up table.
+const MOST_LEVELS_TO_LOOK_UP: usize = 64;
+/// In place of a child's index, which is never the root's.
+const NO_CHILD: u32 = 0;
+
+/// All that most rows need of a node, in 16 bytes.
+#[derive(Clone, Copy, Debug)]
+struct Step {
+    /// Cells at or above this take the second branch. NaN if the node is no such cut.
+    threshold: f64,
+    column: u32,
+    /// A cut's first child, or else where the node's look-up table starts; 0 for a leaf.
+    next: u32,
+}
+
+/// A tree laid out for scoring.
+#[derive(Clone, Debug)]
+pub(super) struct Walker {
+    /// The columns that it reads, ascending.
+    pub(super) columns: Vec<usize>,
+    steps: Vec<Step>,
+    /// The child for each level, node after node. The first table is for nodes that have none.
+    child_of_level: Vec<u32>,
+    classes: usize,
+    probabilities: Vec<f64>,
+    parents: Vec<u32>,
+    /// How much of a row comes here if the parent cannot place it.
+    missing_shares: Vec<f64>,
+    leaf_numbers: Vec<u32>,
+}
+
+impl Walker {
+    pub(super) fn new(schema: &Schema, vertices: &[Vertex]) -> Self {
+        let classes = schema.classes().len();
+        let mut walker = Self {
+            columns: columns(schema, vertices),
+            steps: Vec::with_capacity(vertices.len()),
+            child_of_level: vec![NO_CHILD; 1 + MOST_LEVELS_TO_LOOK_UP],
+            classes,
+            probabilities: Vec::with_capacity(vertices.len() * classes),
+            parents: vec![0; vertices.len()],
+            missing_shares: vec![1.0; vertices.len()],
+            leaf_numbers: vec![0; vertices.len()],
+        };
+        for (index, vertex) in vertices.iter().enumerate() {
+            walker.add_step(schema, vertex);
+            walker.adopt_children(index, vertices);
+            if index > 0 && vertex.weight() == 0.0 {
+                let start = walker.parent(index) * classes;
+                walker
+                    .probabilities
+                    .extend_from_within(start..start + classes);
+            } else {
+                walker
+                    .probabilities
+                    .extend(schema.probabilities_of(&vertex.counts));
+            }
+        }
+        let leaves = reading_order(vertices).filter(|visit| vertices[visit.index].is_leaf());
+        for (number, leaf) in (0..).zip(leaves) {
+            walker.leaf_numbers[leaf.index] = number;
+        }
+        walker
+    }
+
+    fn add_step(&mut self, schema: &Schema, vertex: &Vertex) {
+        let Some(split) = &vertex.split else {
+            return self.steps.push(Step {
+                threshold: f64::NAN,
+                column: 0,
+                next: NO_CHILD,
+            });
+        };
+        let (question, first) = (&split.question, vertex.children.start);
+        let levels = schema.fields()[question.column].levels().len();
+        let (threshold, next) = match question.form {
+            Form::Below(threshold) => (threshold, first),
+            Form::AtMost(threshold) => (threshold.next_up(), first),
+            _ if levels == 0 || levels > MOST_LEVELS_TO_LOOK_UP => (f64::NAN, 1),
+            _ => {
+                let start = self.child_of_level.len();
+                let branches = (0..levels).map(|level| question.branch(level as f64));
+                let child = |branch: Option<usize>| branch.map_or(NO_CHILD, |b| (first + b) as u32);
+                self.child_of_level.extend(branches.map(child));
+                (f64::NAN, start)
+            }
+        };
+        self.steps.push(Step {
+            threshold,
+            column: question.column as u32,
+            next: next as u32,
+        });
+    }
+
+    fn adopt_children(&mut self, index: usize, vertices: &[Vertex]) {
+        let vertex = &vertices[index];
+        let last_resort = vertex.split.as_ref().and_then(|split| split.last_resort);
+        let total = || {
+            vertices[vertex.children.clone()]
+                .iter()
+                .map(Vertex::weight)
+                .sum::<f64>()
+        };
+        let total = if last_resort.is_none() { total() } else { 0.0 };
+        for (branch, child) in vertex.children.clone().enumerate() {
+            self.parents[child] = index as u32;
+            self.missing_shares[child] = match last_resort {
+                Some(taken) => f64::from(branch == taken),
+                None => vertices[child].weight() / total,
+            };
+        }
+    }
+
+    pub(super) fn parent(&self, index: usize) -> usize {
+        self.parents[index] as usize
+    }
+
+    pub(super) fn missing_share(&self, index: usize) -> f64 {
+        self.missing_shares[index]
+    }
+
+    #[inline]
+    pub(super) fn probabilities(&self, index: usize) -> &[f64] {
+        &self.probabilities[index * self.classes..][..self.classes]
+    }
+
+    #[inline]
+    fn is_leaf(&self, index: usize) -> bool {
+        self.steps[index].next == NO_CHILD
+    }
+}
+
+fn columns(schema: &Schema, vertices: &[Vertex]) -> Vec<usize> {
+    let mut used = vec![false; schema.fields().len()];
+    for split in vertices.iter().filter_map(|vertex| vertex.split.as_ref()) {
+        split
+            .questions()
+            .for_each(|question| used[question.column] = true);
+    }
+    (0..used.len()).filter(|&column| used[column]).collect()
+}
+
+impl Tree {
+    /// The one child of an inner node that the row goes to; `None` if it goes to them all.
+    #[inline(always)]
+    fn child(&self, index: usize, row: Row<'_>) -> Option<usize> {
+        let step = self.walker.steps[index];
+        let cell = row.cell(step.column as usize);
+        if cell.partial_cmp(&step.threshold).is_some() {
+            return Some(step.next as usize + usize::from(cell >= step.threshold));
+        }
+        if (0.0..MOST_LEVELS_TO_LOOK_UP as f64).contains(&cell) {
+            let child = self
+                .walker
+                .child_of_level
+                .get(step.next as usize + cell as u32 as usize);
+            if let Some(&child) = child.filter(|&&child| child != NO_CHILD) {
+                return Some(child as usize);
+            }
+        }
+        self.child_by_questions(index, row)
+    }
+
+    #[inline(never)]
+    fn child_by_questions(&self, index: usize, row: Row<'_>) -> Option<usize> {
+        let vertex = &self.vertices[index];
+        let branch = vertex.split.as_ref()?.branch(|column| row.cell(column))?;
+        vertex.children.clone().nth(branch)
+    }
+
+    /// The leaf that the row reaches from `index`, or the first node at which it goes every way.
+    #[inline]
+    pub(super) fn descend(&self, mut index: usize, row: Row<'_>) -> usize {
+        while !self.walker.is_leaf(index)
+            && let Some(child) = self.child(index, row)
+        {
+            index = child;
+        }
+        index
+    }
+
+    pub(super) fn leaf_number(&self, index: usize) -> Option<usize> {
+        self.walker
+            .is_leaf(index)
+            .then(|| self.walker.leaf_numbers[index] as usize)
+    }
+
+    /// The probabilities of a row whose descent ended at `end`.
+    #[inline]
+    pub(super) fn answer(&self, end: usize, row: Row<'_>, probabilities: &mut [f64]) {
+        if self.walker.is_leaf(end) {
+            for (out, &probability) in probabilities.iter_mut().zip(self.walker.probabilities(end))
+            {
+                *out = probability;
+            }
+            return;
+        }
+        probabilities.fill(0.0);
+        self.for_each_leaf(end, row, |leaf, share| {
+            for (sum, probability) in probabilities
+                .iter_mut()
+                .zip(self.walker.probabilities(leaf))
+            {
+                *sum += share * probability;
+            }
+        });
+    }
+
+    /// Calls `reach` with each leaf under `top` that a part of the row gets to, and that part.
+    /// It finds its way back up through the parents, and so needs no stack.
+    fn for_each_leaf(&self, top: usize, row: Row<'_>, mut reach: impl FnMut(usize, f64)) {
+        let shares = &self.walker.missing_shares;
+        let next_sharer = |parent: usize, from: usize| {
+            (from..self.vertices[parent].children.end).find(|&child| shares[child] > 0.0)
+        };
+        let (mut index, mut share) = (top, 1.0);
+        loop {
+            index = self.descend(index, row);
+            let mut onward = next_sharer(index, self.vertices[index].children.start);
+            if onward.is_none() {
+                reach(index, share);
+            }
+            while onward.is_none() && index != top {
+                let parent = self.walker.parent(index);
+                if self.child(parent, row).is_none() {
+                    share /= shares[index];
+                    onward = next_sharer(parent, index + 1);
+                }
+                index = parent;
+            }
+            let Some(child) = onward else { return };
+            (index, share) = (child, share * shares[child]);
+        }
+    }
+
+    /// Scores a block in flocks. Every row of a flock takes one step before any takes the next,
+    /// so no step waits for the one before it, and the processor has no path to guess.
+    pub(super) fn answer_block(&self, rows: Rows<'_>, probabilities: &mut [f64]) {
+        let classes = self.walker.classes;
+        for (flock, probabilities) in probabilities.chunks_mut(FLOCK * classes).enumerate() {
+            let row = |member: usize| rows.row(flock * FLOCK + member);
+            let mut ends = [0_u32; FLOCK];
+            let mut moving: [u8; FLOCK] = std::array::from_fn(|member| member as u8);
+            let mut left = if self.walker.is_leaf(0) {
+                0
+            } else {
+                probabilities.len() / classes
+            };
+            while left > 0 {
+                for turn in 0..std::mem::take(&mut left) {
+                    let member = usize::from(moving[turn % FLOCK]);
+                    if let Some(child) = self.child(ends[member] as usize, row(member)) {
+                        ends[member] = child as u32;
+                        moving[left % FLOCK] = member as u8;
+                        left += usize::from(!self.walker.is_leaf(child));
+                    }
+                }
+            }
+            for (member, probabilities) in probabilities.chunks_mut(classes).enumerate() {
+                self.answer(ends[member] as usize, row(member), probabilities);
+            }
+        }
+    }
+}
