@@ -6,6 +6,7 @@ mod conventions;
 mod dataset;
 mod error;
 mod field;
+mod field_union;
 mod folds;
 mod notation;
 mod note;
