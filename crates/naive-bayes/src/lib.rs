@@ -1,1 +1,28 @@
 #![doc = include_str!("../README.md")]
+
+mod batches;
+mod bins;
+mod cases;
+mod distributions;
+mod explain;
+mod file;
+mod frequencies;
+mod kernel;
+mod learners;
+mod likelihood;
+mod model;
+mod moments;
+mod normal;
+mod settings;
+mod summary;
+mod working;
+
+pub use learners::{MultinomialBayes, NaiveBayes};
+pub use model::NaiveBayesModel;
+pub use settings::{Numeric, Variance};
+
+/// What it takes to read a table, fit a naive Bayes model, use it and save it.
+pub mod prelude {
+    pub use crate::{MultinomialBayes, NaiveBayes, NaiveBayesModel, Numeric, Variance};
+    pub use clearcut_model::prelude::*;
+}

@@ -1,0 +1,279 @@
+//! The model as the textbook lays it out: priors, counts, likelihoods, means and deviations.
+
+use clearcut_model::dataset::{Field, Kind};
+use clearcut_model::{Item, Note, Working, items};
+
+use crate::frequencies::Frequencies;
+use crate::kernel::Grid;
+use crate::likelihood::Likelihood;
+use crate::normal::Normal;
+use crate::summary::Summary;
+use crate::{NaiveBayesModel, Variance};
+
+/// A row of a table of counts: its name, and where its figures are.
+type CountedRow<'a> = (String, &'a Frequencies, usize);
+
+impl NaiveBayesModel {
+    pub(crate) fn tables(&self) -> Working {
+        let mut working = Working::new();
+        self.show_priors(&mut working);
+        self.show_method(&mut working);
+        let mut counts = Vec::new();
+        for (column, likelihood) in &self.likelihoods {
+            let field = &self.schema.fields()[*column];
+            match likelihood {
+                Likelihood::Levels(table) => self.show_counts(
+                    &mut working,
+                    field.name(),
+                    "level",
+                    rows_of(field.levels().to_vec(), table),
+                ),
+                Likelihood::Bins(cuts, table) => self.show_counts(
+                    &mut working,
+                    field.name(),
+                    "bin",
+                    rows_of(bin_names(field, cuts), table),
+                ),
+                Likelihood::Normal(curves) => self.show_curves(&mut working, field, curves),
+                Likelihood::Kernel(grids) => self.show_kernels(&mut working, field, grids),
+                Likelihood::Count(table) => counts.push((field.name().to_owned(), table, 0)),
+            }
+        }
+        if !counts.is_empty() {
+            self.show_counts(&mut working, "Columns of counts", "column", counts);
+        }
+        working
+    }
+
+    /// A class's prior: its share of the rows, undivided, unless priors were given.
+    pub(crate) fn prior(&self, class: usize) -> Item {
+        let counts = self.schema.class_counts();
+        if self.schema.training().has_priors() {
+            Item::number(self.schema.priors()[class])
+        } else {
+            Item::fraction(counts[class], counts.iter().sum())
+        }
+    }
+
+    fn show_priors(&self, working: &mut Working) {
+        let row = |class: usize| {
+            let rows = Item::count(self.schema.class_counts()[class]);
+            items![&self.schema.classes()[class], rows, self.prior(class)]
+        };
+        let header = [self.schema.target().name(), "rows", "prior"];
+        working
+            .heading("Priors")
+            .table(header, self.seen_classes().into_iter().map(row));
+    }
+
+    fn show_method(&self, working: &mut Working) {
+        let has = |test: fn(&Likelihood) -> bool| {
+            self.likelihoods
+                .iter()
+                .any(|(_, likelihood)| test(likelihood))
+        };
+        let smoothing = |total: &str, choices: &str| match self.settings.laplace {
+            0.0 => format!("count / {total}, with no smoothing."),
+            laplace => format!("(count + {laplace}) / ({total} + {laplace} × {choices})."),
+        };
+        working.heading("Likelihoods");
+        if has(|it| matches!(it, Likelihood::Levels(_))) {
+            working.line([
+                "Of a level: ",
+                &smoothing("the class's known rows", "levels"),
+            ]);
+        }
+        if has(|it| matches!(it, Likelihood::Bins(..))) {
+            working.line(["Of a bin: ", &smoothing("the class's known rows", "bins")]);
+        }
+        if has(|it| matches!(it, Likelihood::Count(_))) {
+            working.line([
+                "Of each unit counted: ",
+                &smoothing("the class's counts", "columns"),
+            ]);
+        }
+        if has(|it| matches!(it, Likelihood::Normal(_))) {
+            let variance = match self.settings.variance {
+                Variance::Sample => "sample deviation (divisor n - 1).",
+                Variance::Population => "population deviation (divisor n).",
+            };
+            working.line(["Of a number: the normal density, with the ", variance]);
+        }
+        if has(|it| matches!(it, Likelihood::Kernel(_))) {
+            working.line([
+                "Of a number: the mean of normal curves, one at each of the class's values.",
+            ]);
+        }
+        working.line(["A missing value or an unseen level is left out of the product."]);
+    }
+
+    /// Counts and likelihoods stand side by side where they fit, and else in two tables.
+    fn show_counts(
+        &self,
+        working: &mut Working,
+        heading: &str,
+        what: &str,
+        rows: Vec<CountedRow<'_>>,
+    ) {
+        const CLASSES_SIDE_BY_SIDE: usize = 3;
+        let (classes, names) = (self.seen_classes(), self.schema.classes());
+        let mut counts = (vec![what.to_owned()], Vec::new());
+        let mut fractions = counts.clone();
+        for &class in &classes {
+            counts.0.push(names[class].clone());
+            fractions.0.push(format!("given {}", names[class]));
+        }
+        for (name, table, row) in rows {
+            let line = |item: &dyn Fn(usize) -> Item| {
+                let figures = classes.iter().map(|&class| item(class));
+                std::iter::once(Item::from(&name))
+                    .chain(figures)
+                    .collect::<Vec<_>>()
+            };
+            counts
+                .1
+                .push(line(&|class| Item::count(table.count(row, class))));
+            fractions.1.push(line(&|class| table.fraction(row, class)));
+        }
+        working.heading(heading);
+        if classes.len() > CLASSES_SIDE_BY_SIDE {
+            working
+                .table(counts.0, counts.1)
+                .table(fractions.0, fractions.1);
+        } else {
+            let rows = counts.1.into_iter().zip(fractions.1).map(beside);
+            working.table(beside((counts.0, fractions.0)), rows);
+        }
+    }
+
+    fn show_curves(&self, working: &mut Working, field: &Field, curves: &[Normal]) {
+        let mean = |mean: f64| match field.kind() {
+            Kind::Numeric => Item::number(mean),
+            _ => field.format(mean.round()).into(),
+        };
+        let classes = self.seen_classes();
+        let rows = classes.iter().map(|&class| {
+            let (name, curve) = (&self.schema.classes()[class], curves[class]);
+            items![
+                name,
+                Item::count(curve.weight),
+                mean(curve.mean),
+                Item::number(curve.deviation)
+            ]
+        });
+        let header = [
+            self.schema.target().name(),
+            "known",
+            "mean",
+            &with_unit("deviation", field),
+        ];
+        working.heading(field.name()).table(header, rows);
+        let raised = "Too little spread, so the variance is raised to 1e-9 of the column's: ";
+        self.name_classes(working, raised, |class| curves[class].at_floor);
+        self.name_classes(working, POOLED, |class| curves[class].weight == 0.0);
+    }
+
+    fn show_kernels(&self, working: &mut Working, field: &Field, grids: &[Grid]) {
+        let rows = self.seen_classes().into_iter().map(|class| {
+            let (name, grid) = (&self.schema.classes()[class], &grids[class]);
+            items![name, Item::count(grid.weight), Item::number(grid.bandwidth)]
+        });
+        let header = [
+            self.schema.target().name(),
+            "known",
+            &with_unit("bandwidth", field),
+        ];
+        working.heading(field.name()).table(header, rows);
+        self.name_classes(working, POOLED, |class| grids[class].weight == 0.0);
+    }
+
+    fn name_classes(&self, working: &mut Working, remark: &str, applies: impl Fn(usize) -> bool) {
+        let classes = self
+            .seen_classes()
+            .into_iter()
+            .filter(|&class| applies(class));
+        let names: Vec<&str> = classes
+            .map(|class| self.schema.classes()[class].as_str())
+            .collect();
+        if !names.is_empty() {
+            working.line([remark, &names.join(", ")]);
+        }
+    }
+
+    /// Says which columns are ignored, and why.
+    pub(crate) fn remarks(&self) -> Vec<Note> {
+        const MOST_NAMED: usize = 8;
+        let (mut constant, mut uncut) = (Vec::new(), Vec::new());
+        for (summary, field) in self.summaries.iter().zip(self.schema.fields()) {
+            match summary {
+                _ if summary.varies(self.schema.classes().len()) => {}
+                Summary::Bins { .. } => uncut.push(field.name()),
+                _ => constant.push(field.name()),
+            }
+        }
+        let reasons = [
+            ("being constant or empty", constant),
+            ("having no cut that tells the classes apart", uncut),
+        ];
+        let note = |(reason, names): (&str, Vec<&str>)| {
+            let (named, rest) = names.split_at(names.len().min(MOST_NAMED));
+            let more = if rest.is_empty() {
+                String::new()
+            } else {
+                format!(" and {} more", rest.len())
+            };
+            (!named.is_empty()).then(|| {
+                Note::new(format!(
+                    "ignored for {reason}: `{}`{more}",
+                    named.join("`, `")
+                ))
+            })
+        };
+        reasons.into_iter().filter_map(note).collect()
+    }
+}
+
+const POOLED: &str = "No known value, so the whole column stands in: ";
+
+fn rows_of(names: Vec<String>, table: &Frequencies) -> Vec<CountedRow<'_>> {
+    names
+        .into_iter()
+        .enumerate()
+        .map(|(row, name)| (name, table, row))
+        .collect()
+}
+
+/// Joins two rows that start with the same name.
+fn beside<T>((mut left, right): (Vec<T>, Vec<T>)) -> Vec<T> {
+    left.extend(right.into_iter().skip(1));
+    left
+}
+
+pub(crate) fn bin_names(field: &Field, cuts: &[f64]) -> Vec<String> {
+    let name = |bin: usize| {
+        let low = bin
+            .checked_sub(1)
+            .map(|cut| format!("> {}", field.format(cuts[cut])));
+        let high = cuts
+            .get(bin)
+            .map(|&cut| format!("<= {}", field.format(cut)));
+        low.into_iter()
+            .chain(high)
+            .collect::<Vec<_>>()
+            .join(" and ")
+    };
+    (0..=cuts.len()).map(name).collect()
+}
+
+/// What a difference between two of the column's cells is counted in, if they are dates.
+pub(crate) fn unit(field: &Field) -> Option<&'static str> {
+    match field.kind() {
+        Kind::Date => Some("days"),
+        Kind::Timestamp => Some("seconds"),
+        _ => None,
+    }
+}
+
+fn with_unit(name: &str, field: &Field) -> String {
+    unit(field).map_or_else(|| name.to_owned(), |unit| format!("{name} in {unit}"))
+}
