@@ -5,6 +5,7 @@ mod layout;
 mod mermaid;
 mod svg;
 
+use clearcut_model::text::visible;
 use clearcut_model::{Diagram, DiagramNode};
 
 pub use dot::dot;
@@ -12,7 +13,6 @@ pub use mermaid::mermaid;
 pub use svg::svg;
 
 use crate::palette;
-use crate::text::one_line;
 
 /// A node names the shares of at most this many classes.
 const NAMED_CLASSES: usize = 3;
@@ -34,11 +34,11 @@ impl Label {
         let details = [
             Some(largest_shares(diagram, &shares)).filter(|text| !text.is_empty()),
             Some(format!("{rows} row{}", if rows == 1.0 { "" } else { "s" })),
-            node.note().map(one_line),
+            node.note().map(|note| visible(note).into()),
         ];
         let certainty = shares.get(node.class()).copied().unwrap_or(0.0);
         let (heading, fill, stroke) = match node.question() {
-            Some(question) => (one_line(question), "#ffffff".into(), "#6b7280".into()),
+            Some(question) => (visible(question).into(), "#ffffff".into(), "#6b7280".into()),
             None => (
                 class_name(diagram, node.class()),
                 palette::tint(node.class(), 0.04 + 0.2 * certainty),
@@ -61,7 +61,7 @@ impl Label {
 }
 
 fn class_name(diagram: &Diagram, class: usize) -> String {
-    one_line(diagram.classes().get(class).map_or("?", String::as_str))
+    visible(diagram.classes().get(class).map_or("?", String::as_str)).into()
 }
 
 /// Each class's share of the node's rows; all zero if it has none.

@@ -2,6 +2,7 @@
 
 mod diagram;
 pub mod palette;
-mod text;
+mod sql;
 
 pub use diagram::{dot, mermaid, svg};
+pub use sql::{Dialect, sql};

@@ -4,7 +4,7 @@ use std::fmt::Debug;
 
 use serde::Serialize;
 
-use crate::{Chart, Diagram, Error, Note, Row, Rows, RuleList, Saved, Schema, Working};
+use crate::{Chart, Diagram, Error, Formula, Note, Row, Rows, RuleList, Saved, Schema, Working};
 
 /// A fitted model. This is the side that an algorithm implements: four methods, and whichever
 /// descriptions suit it. Callers use [`ClassifierExt`](crate::ClassifierExt).
@@ -67,6 +67,11 @@ pub trait Classifier: Debug + Send + Sync {
         None
     }
 
+    /// How it scores a row, for writing as SQL. Unless overridden, its rules say how.
+    fn formula(&self) -> Option<Formula> {
+        self.rules().as_ref().map(Formula::of_rules)
+    }
+
     /// Its charts, such as per-class distributions or error against size.
     fn charts(&self) -> Vec<Chart> {
         Vec::new()
@@ -115,6 +120,7 @@ delegate_classifier! {
     fn diagram(&self) -> Option<Diagram>;
     fn rules(&self) -> Option<RuleList>;
     fn rule_for(&self, row: Row<'_>) -> Option<usize>;
+    fn formula(&self) -> Option<Formula>;
     fn charts(&self) -> Vec<Chart>;
     fn importances(&self) -> Option<Vec<f64>>;
     fn explain_row(&self, row: Row<'_>) -> Option<Working>;

@@ -6,6 +6,7 @@ mod cases;
 mod distributions;
 mod explain;
 mod file;
+mod formula;
 mod frequencies;
 mod kernel;
 mod learners;

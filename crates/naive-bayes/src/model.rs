@@ -3,7 +3,9 @@
 use std::fmt;
 
 use clearcut_model::dataset::Dataset;
-use clearcut_model::{Chart, Classifier, Error, Note, Row, Rows, Saved, Schema, Training, Working};
+use clearcut_model::{
+    Chart, Classifier, Error, Formula, Note, Row, Rows, Saved, Schema, Training, Working,
+};
 
 use crate::Numeric;
 use crate::likelihood::Likelihood;
@@ -132,6 +134,10 @@ impl Classifier for NaiveBayesModel {
 
     fn working(&self) -> Option<Working> {
         Some(self.tables())
+    }
+
+    fn formula(&self) -> Option<Formula> {
+        Some(crate::formula::of(self))
     }
 
     fn charts(&self) -> Vec<Chart> {

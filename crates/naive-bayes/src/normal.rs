@@ -14,7 +14,7 @@ pub(crate) struct Normal {
     pub(crate) deviation: f64,
     pub(crate) at_floor: bool,
     pub(crate) log_peak: f64,
-    steepness: f64,
+    pub(crate) steepness: f64,
 }
 
 impl Normal {

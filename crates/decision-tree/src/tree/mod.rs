@@ -2,6 +2,7 @@
 
 mod explain;
 mod file;
+mod formula;
 mod node;
 mod outline;
 mod question;
@@ -16,7 +17,7 @@ pub(crate) use vertex::{Rival, Split, StandIn, Vertex, Visit, in_level_order, re
 use std::f64::consts::LN_2;
 use std::fmt;
 
-use clearcut_model::{Chart, Classifier, Diagram, Error, Note, Row, Rows};
+use clearcut_model::{Chart, Classifier, Diagram, Error, Formula, Note, Row, Rows};
 use clearcut_model::{RuleList, Saved, Schema, Size, Working};
 
 use crate::Subtree;
@@ -178,6 +179,10 @@ impl Classifier for Tree {
 
     fn rule_for(&self, row: Row<'_>) -> Option<usize> {
         self.leaf_number(self.descend(0, row))
+    }
+
+    fn formula(&self) -> Option<Formula> {
+        Some(formula::of(self))
     }
 
     fn charts(&self) -> Vec<Chart> {

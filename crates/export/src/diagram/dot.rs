@@ -1,9 +1,9 @@
 //! Graphviz's DOT language.
 
 use clearcut_model::Diagram;
+use clearcut_model::text::visible;
 
 use super::Label;
-use crate::text::one_line;
 
 const PREAMBLE: &str = r##"digraph model {
   graph [ordering=out];
@@ -23,7 +23,7 @@ pub fn dot(diagram: &Diagram) -> String {
         let Label { fill, stroke, .. } = label;
         text += &format!("  n{index} [label={lines}, fillcolor=\"{fill}\", color=\"{stroke}\"];\n");
         if let Some(parent) = node.parent() {
-            let edge = quote(&format!(" {}", one_line(node.edge())));
+            let edge = quote(&format!(" {}", visible(node.edge())));
             text += &format!("  n{parent} -> n{index} [label={edge}];\n");
         }
     }

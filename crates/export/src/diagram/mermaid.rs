@@ -1,9 +1,9 @@
 //! Mermaid's flowchart language.
 
 use clearcut_model::Diagram;
+use clearcut_model::text::visible;
 
 use super::Label;
-use crate::text::one_line;
 
 /// The diagram as a Mermaid flowchart. Mermaid draws at most 500 edges unless configured for more.
 pub fn mermaid(diagram: &Diagram) -> String {
@@ -11,7 +11,7 @@ pub fn mermaid(diagram: &Diagram) -> String {
     for (index, node) in diagram.nodes().iter().enumerate() {
         let label = Label::new(diagram, node);
         let lines = label.lines().map(escape).collect::<Vec<_>>().join("<br>");
-        let link = match (node.parent(), escape(&one_line(node.edge()))) {
+        let link = match (node.parent(), escape(&visible(node.edge()))) {
             (None, _) => String::new(),
             (Some(parent), edge) if edge.trim().is_empty() => format!("n{parent} --> "),
             (Some(parent), edge) => format!("n{parent} -->|\"{edge}\"| "),

@@ -1,12 +1,12 @@
 //! A drawing that needs no other program.
 
+use clearcut_model::text::visible;
 use clearcut_model::{Diagram, DiagramNode};
 use unicode_width::UnicodeWidthStr;
 
 use super::layout::{Direction, Layout, Point};
 use super::{Label, class_name, shares};
 use crate::palette;
-use crate::text::one_line;
 
 const MARGIN: f64 = 16.0;
 const PADDING: f64 = 8.0;
@@ -61,10 +61,10 @@ struct Card {
 impl Card {
     fn new(diagram: &Diagram, node: &DiagramNode) -> Self {
         let label = Label::new(diagram, node);
-        let edge = one_line(node.edge());
+        let edge = visible(node.edge());
         let path = node.parent().map(|parent| {
             let question = diagram.nodes()[parent].question().unwrap_or_default();
-            format!("{} {edge}", one_line(question))
+            format!("{} {edge}", visible(question))
         });
         let tooltip: Vec<&str> = path.as_deref().into_iter().chain(label.lines()).collect();
         Self {
@@ -211,4 +211,6 @@ fn escape(text: &str) -> String {
     text.replace('&', "&amp;")
         .replace('<', "&lt;")
         .replace('>', "&gt;")
+        // XML has no way to write these two.
+        .replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
 }

@@ -1,0 +1,60 @@
+//! A model as one SQL query.
+//!
+//! The query is a chain of steps, each adding named values to a row: the cleaned inputs, then
+//! whatever the model's [`Formula`] needs, then the probabilities and the answer.
+
+mod blend;
+mod condition;
+mod decision;
+mod dialect;
+mod first_match;
+mod header;
+mod inputs;
+mod levels;
+mod log_sums;
+mod names;
+mod query;
+
+use clearcut_model::{Classifier, Error, ErrorKind, Formula};
+
+pub use dialect::Dialect;
+use inputs::Inputs;
+use query::Query;
+
+/// One `SELECT` that gives the columns of `table`, then `predicted` and a `p_<class>` for each
+/// class, as the model itself would. Dots in `table` separate the parts of a qualified name.
+///
+/// A comment at the top says what the table must hold. Fails, with the reason, if the model has no
+/// [formula](Classifier::formula), or its names or its size pass what the engine allows.
+pub fn sql(
+    model: &(impl Classifier + ?Sized),
+    dialect: Dialect,
+    table: &str,
+) -> Result<String, Error> {
+    let no_sql = || {
+        let message = format!("this model ({}) cannot be written as SQL", model.title());
+        Error::new(ErrorKind::Setting, message)
+    };
+    let schema = model.schema();
+    let formula = model.formula().ok_or_else(no_sql)?;
+    formula.check(schema)?;
+    let inputs = Inputs::new(schema, &formula, dialect);
+    let outputs = names::outputs(schema, dialect)?;
+    let from = names::table(table, dialect)?;
+
+    let mut query = Query::new(dialect);
+    inputs.write(&mut query)?;
+    let results = match &formula {
+        Formula::FirstMatch { branches, .. } => first_match::write(&mut query, &inputs, branches),
+        Formula::Blend { branches, .. } => blend::write(&mut query, &inputs, branches),
+        Formula::LogSums { starts, terms, .. } => {
+            log_sums::write(&mut query, &inputs, starts, terms).ok_or_else(no_sql)?
+        }
+        _ => return Err(no_sql()),
+    };
+    let text = header::write(model.title(), &inputs) + &query.finish(&from, &results, &outputs)?;
+    if text.contains('\0') {
+        return Err(dialect.refusal("a name or a level holds a NUL character"));
+    }
+    Ok(text.replace(dialect::LINE_BREAK, "\n"))
+}

@@ -1,0 +1,119 @@
+//! From each class's score to the probabilities and the answer, as `Schema::decide` gives it.
+
+use clearcut_model::Schema;
+
+use super::dialect::{case, chain};
+use super::first_match::tall_case;
+use super::inputs::Inputs;
+use super::query::{Query, Value};
+use super::{Dialect, names};
+
+/// Adds the steps that follow from `scores`, to which the probabilities are in proportion. Returns
+/// the names of the answer and of each probability.
+pub(super) fn write(query: &mut Query, inputs: &Inputs<'_>, scores: &[String]) -> Vec<String> {
+    let (schema, dialect) = (inputs.schema, inputs.dialect);
+    query.step("their total", [Value::new("total", chain(scores, " + "))]);
+    let mut results = names::per_class("p", schema);
+    let probability = |((name, score), &prior): ((&String, &String), &f64)| {
+        let arm = ("total > 0".to_owned(), format!("{score} / total"));
+        Value::new(name, case([arm], &dialect.number(prior)))
+    };
+    let probabilities = results
+        .iter()
+        .zip(scores)
+        .zip(schema.priors())
+        .map(probability);
+    query.step(
+        "the probabilities, or the priors if no class is possible",
+        probabilities,
+    );
+    choose(query, schema, dialect, &results);
+    results.insert(0, "predicted".to_owned());
+    results
+}
+
+fn choose(query: &mut Query, schema: &Schema, dialect: Dialect, probabilities: &[String]) {
+    let label = |class: usize| dialect.text(&schema.classes()[class]);
+    let threshold = schema.training().threshold();
+    let positive =
+        threshold.and_then(|(class, level)| Some((schema.target().level(class)?, level)));
+    let mut arms = Vec::from_iter(positive.map(|(class, level)| {
+        let level = dialect.number(level * (1.0 - Schema::TIE));
+        format!(
+            "WHEN {} >= {level} THEN {}",
+            probabilities[class],
+            label(class)
+        )
+    }));
+    let mut candidates: Vec<usize> = (0..probabilities.len()).collect();
+    candidates.retain(|&class| positive.is_none_or(|(positive, _)| class != positive));
+    if let [others @ .., _] = &candidates[..]
+        && !others.is_empty()
+    {
+        let merits = merits(query, schema, dialect, probabilities);
+        let competing: Vec<String> = candidates
+            .iter()
+            .map(|&class| merits[class].clone())
+            .collect();
+        let bar = good_enough(&dialect.greatest(&competing), schema, dialect);
+        query.step("what ties with the best", [Value::new("good_enough", bar)]);
+        let arm = |&class: &usize| {
+            format!(
+                "WHEN {} >= good_enough THEN {}",
+                merits[class],
+                label(class)
+            )
+        };
+        arms.extend(others.iter().map(arm));
+    }
+    let answer = tall_case(&arms, &label(candidates.last().copied().unwrap_or(0)));
+    query.step(
+        "the answer; of classes that tie, the first",
+        [Value::new("predicted", answer)],
+    );
+}
+
+/// The names of what the classes compete on: their probabilities, unless there are costs.
+fn merits(
+    query: &mut Query,
+    schema: &Schema,
+    dialect: Dialect,
+    probabilities: &[String],
+) -> Vec<String> {
+    if schema.training().costs().is_empty() {
+        return probabilities.to_vec();
+    }
+    let merit = |(predicted, name): (usize, &String)| {
+        let term = |(actual, p): (usize, &String)| match schema.cost(actual, predicted) {
+            0.0 => None,
+            1.0 => Some(p.clone()),
+            cost => Some(format!("{p} * {}", dialect.number(cost))),
+        };
+        match &probabilities
+            .iter()
+            .enumerate()
+            .filter_map(term)
+            .collect::<Vec<_>>()[..]
+        {
+            [] => Value::new(name, dialect.number(0.0)),
+            terms => Value::new(name, format!("-({})", chain(terms, " + "))),
+        }
+    };
+    let names = names::per_class("merit", schema);
+    query.step(
+        "minus the expected cost of each answer",
+        names.iter().enumerate().map(merit),
+    );
+    names
+}
+
+fn good_enough(best: &str, schema: &Schema, dialect: Dialect) -> String {
+    let relative = format!("abs({best}) * {}", dialect.number(Schema::TIE));
+    match schema.tolerance() {
+        0.0 => format!("{best} - {relative}"),
+        absolute => format!(
+            "{best} - {}",
+            dialect.greatest(&[dialect.number(absolute), relative])
+        ),
+    }
+}

@@ -1,0 +1,250 @@
+//! How each engine spells names, constants and functions.
+
+use std::fmt;
+use std::str::FromStr;
+
+use clearcut_model::text::visible;
+use clearcut_model::{Error, ErrorKind};
+
+/// Long sums and argument lists are bracketed in groups of this many, to keep expressions shallow.
+const GROUP: usize = 32;
+
+/// Stands for a line break within a quoted name until the query is laid out, since indenting would
+/// change the name. No name, constant or comment can hold it.
+pub(super) const LINE_BREAK: &str = "\u{1}";
+
+/// An SQL engine. Its name, for `parse` and `Display`, is in lower case.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Dialect {
+    /// SQLite, with its JSON functions, and its mathematical ones for a model that adds logarithms.
+    Sqlite,
+    /// PostgreSQL.
+    Postgres,
+    /// DuckDB.
+    DuckDb,
+    /// Spark SQL.
+    Spark,
+}
+
+impl Dialect {
+    /// Every dialect.
+    pub const ALL: &[Self] = &[Self::Sqlite, Self::Postgres, Self::DuckDb, Self::Spark];
+
+    pub(super) fn engine(self) -> &'static str {
+        match self {
+            Self::Sqlite => "SQLite",
+            Self::Postgres => "PostgreSQL",
+            Self::DuckDb => "DuckDB",
+            Self::Spark => "Spark SQL",
+        }
+    }
+
+    pub(super) fn refusal(self, reason: impl fmt::Display) -> Error {
+        let message = format!("there can be no query for {}: {reason}", self.engine());
+        Error::new(ErrorKind::Limit, message)
+    }
+
+    /// A constant in double precision.
+    pub(super) fn number(self, number: f64) -> String {
+        let digits = format!("{number:?}");
+        match self {
+            Self::Sqlite if number.is_infinite() => digits.replace("inf", "9e999"),
+            _ if number.is_infinite() => {
+                format!(
+                    "CAST('{}' AS {})",
+                    digits.replace("inf", "Infinity"),
+                    self.double()
+                )
+            }
+            Self::Sqlite => digits,
+            Self::Postgres => digits + "::float8",
+            // Without an exponent it would be a decimal.
+            Self::DuckDb | Self::Spark if digits.contains('e') => digits,
+            Self::DuckDb | Self::Spark => format!("{number}e0"),
+        }
+    }
+
+    pub(super) fn double(self) -> &'static str {
+        match self {
+            Self::Sqlite => "REAL",
+            Self::Postgres => "DOUBLE PRECISION",
+            Self::DuckDb | Self::Spark => "DOUBLE",
+        }
+    }
+
+    pub(super) fn timestamp(self) -> &'static str {
+        match self {
+            Self::Spark => "TIMESTAMP_NTZ",
+            _ => "TIMESTAMP",
+        }
+    }
+
+    /// A text constant, on one line whatever it holds. A NUL is left in, to be refused.
+    pub(super) fn text(self, text: &str) -> String {
+        let mut quoted = String::from('\'');
+        for character in text.chars() {
+            let code = u32::from(character);
+            let is_hidden = code != 0 && is_hidden(character);
+            match (self, character) {
+                (Self::Spark, '\'' | '\\') | (Self::Postgres, '\\') => {
+                    quoted.extend(['\\', character])
+                }
+                (_, '\'') => quoted += "''",
+                // Spark substitutes `${name}` before it parses.
+                (Self::Spark, '$') => quoted += "\\u0024",
+                (Self::Spark | Self::Postgres, _) if is_hidden => {
+                    quoted += &format!("\\u{code:04x}")
+                }
+                (Self::Sqlite, _) if is_hidden => quoted += &format!("' || char({code}) || '"),
+                (Self::DuckDb, _) if is_hidden => quoted += &format!("' || chr({code}) || '"),
+                _ => quoted.push(character),
+            }
+        }
+        let has_escapes = self == Self::Postgres && quoted.contains('\\');
+        format!("{}{quoted}'", if has_escapes { "E" } else { "" })
+    }
+
+    /// A quoted name.
+    pub(super) fn identifier(self, name: &str) -> Result<String, Error> {
+        const POSTGRES_NAME_BYTES: usize = 63;
+        let quote = |mark: &str| {
+            let name = name
+                .replace(mark, &mark.repeat(2))
+                .replace('\n', LINE_BREAK);
+            Ok(format!("{mark}{name}{mark}"))
+        };
+        let fault = match self {
+            _ if name.is_empty() => "is empty",
+            _ if name.contains(|c| is_hidden(c) && !matches!(c, '\n' | '\r' | '\t')) => {
+                "holds a control character"
+            }
+            Self::Postgres if name.len() > POSTGRES_NAME_BYTES => "would be cut to 63 bytes",
+            Self::Spark if name.contains("${") => "holds `${`, which Spark would substitute",
+            Self::Spark => return quote("`"),
+            _ => return quote("\""),
+        };
+        Err(self.refusal(format!("the name `{}` {fault}", visible(name))))
+    }
+
+    /// The largest of `values`, none of which is NULL.
+    pub(super) fn greatest(self, values: &[String]) -> String {
+        let function = if self == Self::Sqlite {
+            "max"
+        } else {
+            "greatest"
+        };
+        in_groups(values, |group| format!("{function}({})", group.join(", ")))
+    }
+
+    /// The smaller of two values, neither of which is NULL.
+    pub(super) fn least(self, a: &str, b: &str) -> String {
+        format!(
+            "{}({a}, {b})",
+            if self == Self::Sqlite { "min" } else { "least" }
+        )
+    }
+
+    /// `value`, which is not negative, rounded down to an integer.
+    pub(super) fn floor(self, value: &str) -> String {
+        match self {
+            Self::Sqlite | Self::Spark => format!("CAST({value} AS INTEGER)"),
+            Self::Postgres | Self::DuckDb => format!("CAST(floor({value}) AS INTEGER)"),
+        }
+    }
+
+    /// The item of `values` at `index`, an integer from 0.
+    pub(super) fn item(self, values: &[f64], index: &str) -> String {
+        let list = |write: &dyn Fn(f64) -> String| {
+            values
+                .iter()
+                .map(|&value| write(value))
+                .collect::<Vec<_>>()
+                .join(",")
+        };
+        let plain = || list(&|value| format!("{value:?}"));
+        let typed = || list(&|value| self.number(value));
+        match self {
+            Self::Sqlite => format!("json_extract('[{}]', '$[' || {index} || ']')", plain()),
+            Self::Postgres => format!("('{{{}}}'::float8[])[{index} + 1]", plain()),
+            Self::DuckDb => format!("[{}][{index} + 1]", typed()),
+            Self::Spark => format!("array({})[{index}]", typed()),
+        }
+    }
+}
+
+impl fmt::Display for Dialect {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Sqlite => "sqlite",
+            Self::Postgres => "postgres",
+            Self::DuckDb => "duckdb",
+            Self::Spark => "spark",
+        })
+    }
+}
+
+impl FromStr for Dialect {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        let found = Self::ALL.iter().find(|dialect| dialect.to_string() == name);
+        let names = Self::ALL.iter().map(Self::to_string);
+        found
+            .copied()
+            .ok_or_else(|| Error::unknown("dialect", name, names))
+    }
+}
+
+fn is_hidden(character: char) -> bool {
+    visible(character.encode_utf8(&mut [0; 4])).len() != character.len_utf8()
+}
+
+/// A comment that ends with its line in every engine. Spark would substitute `${name}` even here,
+/// and would carry on past a final backslash.
+pub(super) fn comment(text: &str) -> String {
+    let text = visible(text).replace("${", "$ {");
+    format!("-- {text}{}", if text.ends_with('\\') { "." } else { "" })
+}
+
+/// The `terms` with `operator` between them. There must be at least one.
+pub(super) fn chain(terms: &[String], operator: &str) -> String {
+    if terms.len() <= GROUP {
+        return terms.join(operator);
+    }
+    in_groups(terms, |group| format!("({})", group.join(operator)))
+}
+
+/// Combines groups of `items`, and groups of those, until one is left.
+fn in_groups(items: &[String], combine: impl Fn(&[String]) -> String) -> String {
+    let mut items = items.to_vec();
+    while items.len() > 1 {
+        let combined = items.chunks(GROUP).map(|group| match group {
+            [only] => only.clone(),
+            _ => combine(group),
+        });
+        items = combined.collect();
+    }
+    items.concat()
+}
+
+/// `CASE` on one line, from pairs of condition and result.
+pub(super) fn case(arms: impl IntoIterator<Item = (String, String)>, otherwise: &str) -> String {
+    let arms: String = arms
+        .into_iter()
+        .map(|(when, then)| format!("WHEN {when} THEN {then} "))
+        .collect();
+    if arms.is_empty() {
+        return otherwise.to_owned();
+    }
+    format!("CASE {arms}ELSE {otherwise} END")
+}
+
+/// Whether `value` is one of these constants.
+pub(super) fn is_among(value: &str, constants: &[String]) -> String {
+    match constants {
+        [] => "1 = 0".to_owned(),
+        [only] => format!("{value} = {only}"),
+        _ => format!("{value} IN ({})", constants.join(", ")),
+    }
+}

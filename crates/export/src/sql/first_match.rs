@@ -1,0 +1,151 @@
+//! A row that reaches one leaf: nested `CASE` finds the leaf's number, and look-ups do the rest.
+
+use std::collections::HashMap;
+
+use clearcut_model::{Branch, Schema};
+
+use super::condition::all_hold;
+use super::dialect::{comment, is_among};
+use super::inputs::Inputs;
+use super::names;
+use super::query::{Query, Value, indent};
+
+/// Older SQLite has a parser of fixed depth, so a deep tree is walked a few levels a step.
+const LEVELS_IN_A_STEP: usize = 6;
+
+/// Adds the steps, and returns the names of the answer and of each probability.
+pub(super) fn write(query: &mut Query, inputs: &Inputs<'_>, branches: &[Branch]) -> Vec<String> {
+    let mut walk = Walk::new(inputs, branches);
+    let mut name = "branch_1".to_owned();
+    let top = walk.choose(0, 1);
+    query.step(
+        "the number of the branch that the row takes",
+        [Value::new(&name, top)],
+    );
+    for step in 2.. {
+        let paused = std::mem::take(&mut walk.paused);
+        if paused.is_empty() {
+            break;
+        }
+        let arm = |number| format!("WHEN {name} = {number} THEN {}", walk.choose(number, 1));
+        let arms: Vec<String> = paused.into_iter().map(arm).collect();
+        let onward = tall_case(&arms, &name);
+        name = format!("branch_{step}");
+        query.step("further down", [Value::new(&name, onward)]);
+    }
+    answer(query, inputs, branches, &name)
+}
+
+/// Branches are numbered from 1; 0 is the top, and also where a row ends that no branch takes.
+pub(super) fn children(branches: &[Branch]) -> Vec<Vec<usize>> {
+    let mut children = vec![Vec::new(); branches.len() + 1];
+    for (number, branch) in (1..).zip(branches) {
+        children[branch.parent().map_or(0, |parent| parent + 1)].push(number);
+    }
+    children
+}
+
+/// A leaf's answer and its probability, such as `yes (0.75)`.
+pub(super) fn verdict(schema: &Schema, probabilities: &[f64]) -> String {
+    let class = schema.decide(probabilities);
+    format!("{} ({:.2})", schema.classes()[class], probabilities[class])
+}
+
+struct Walk<'a> {
+    inputs: &'a Inputs<'a>,
+    branches: &'a [Branch],
+    children: Vec<Vec<usize>>,
+    /// The branches that the next step carries on from.
+    paused: Vec<usize>,
+}
+
+impl<'a> Walk<'a> {
+    fn new(inputs: &'a Inputs<'a>, branches: &'a [Branch]) -> Self {
+        Self {
+            inputs,
+            branches,
+            children: children(branches),
+            paused: Vec::new(),
+        }
+    }
+
+    /// Where a row at the branch `parent` is at the end of this step. It recurses only within one.
+    fn choose(&mut self, parent: usize, level: usize) -> String {
+        let mut arms = Vec::new();
+        for number in std::mem::take(&mut self.children[parent]) {
+            let branch = &self.branches[number - 1];
+            let result = match branch.probabilities() {
+                Some(shares) => format!(
+                    "{number}  {}",
+                    comment(&verdict(self.inputs.schema, shares))
+                ),
+                None if level < LEVELS_IN_A_STEP => self.choose(number, level + 1),
+                None => {
+                    self.paused.push(number);
+                    number.to_string()
+                }
+            };
+            match branch.conditions() {
+                // The line break ends any comment.
+                [] if arms.is_empty() => return result + "\n",
+                [] => return tall_case(&arms, &result),
+                all => arms.push(format!("WHEN {} THEN {result}", all_hold(self.inputs, all))),
+            }
+        }
+        tall_case(&arms, "0")
+    }
+}
+
+fn answer(query: &mut Query, inputs: &Inputs<'_>, branches: &[Branch], leaf: &str) -> Vec<String> {
+    let (schema, dialect) = (inputs.schema, inputs.dialect);
+    let numbered = (1..).zip(branches);
+    let leaves: Vec<(usize, &[f64])> = numbered
+        .filter_map(|(number, branch)| Some((number, branch.probabilities()?)))
+        .filter(|(_, probabilities)| probabilities.iter().any(|&p| p > 0.0))
+        .collect();
+    let look_up = |result: &dyn Fn(&[f64]) -> String| {
+        let results = leaves
+            .iter()
+            .map(|&(number, shares)| (number, result(shares)));
+        look_up(leaf, results, &result(schema.priors()))
+    };
+    let mut names = vec!["predicted".to_owned()];
+    let mut results = vec![look_up(&|shares| {
+        dialect.text(&schema.classes()[schema.decide(shares)])
+    })];
+    for (class, name) in names::per_class("p", schema).into_iter().enumerate() {
+        names.push(name);
+        results.push(look_up(&|shares| dialect.number(shares[class])));
+    }
+    let values = names
+        .iter()
+        .zip(results)
+        .map(|(name, result)| Value::new(name, result));
+    query.step("that branch's answer and probabilities", values);
+    names
+}
+
+/// One arm for each distinct result, in the order in which they come.
+fn look_up(key: &str, results: impl Iterator<Item = (usize, String)>, otherwise: &str) -> String {
+    let (mut groups, mut places) = (Vec::new(), HashMap::new());
+    for (number, result) in results.filter(|(_, result)| result != otherwise) {
+        let place = *places.entry(result.clone()).or_insert(groups.len());
+        if place == groups.len() {
+            groups.push((result, Vec::new()));
+        }
+        groups[place].1.push(number.to_string());
+    }
+    let arm = |(result, numbers): &(String, Vec<String>)| {
+        format!("WHEN {} THEN {result}", is_among(key, numbers))
+    };
+    tall_case(&groups.iter().map(arm).collect::<Vec<_>>(), otherwise)
+}
+
+/// `CASE` with an arm a line.
+pub(super) fn tall_case(arms: &[String], otherwise: &str) -> String {
+    if arms.is_empty() {
+        return otherwise.to_owned();
+    }
+    let body = indent(&format!("{}\nELSE {otherwise}", arms.join("\n")));
+    format!("CASE\n{body}\nEND")
+}

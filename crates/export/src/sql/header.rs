@@ -1,0 +1,83 @@
+//! The comment that tells a query's reader what it gives and what it expects.
+
+use clearcut_model::dataset::Kind;
+use clearcut_model::text::visible;
+
+use super::Dialect;
+use super::dialect::comment;
+use super::inputs::Inputs;
+
+const COLUMNS: usize = 96;
+
+pub(super) fn write(title: &str, inputs: &Inputs<'_>) -> String {
+    let (schema, dialect) = (inputs.schema, inputs.dialect);
+    let mut lines = Vec::new();
+    let mut say = |text: &str, indent: &str| {
+        let options = textwrap::Options::new(COLUMNS)
+            .initial_indent(indent)
+            .subsequent_indent(indent);
+        let text = visible(text);
+        lines.extend(
+            textwrap::wrap(&text, options)
+                .iter()
+                .map(|line| comment(line)),
+        );
+    };
+    let (target, engine) = (schema.target().name(), dialect.engine());
+    say(
+        &format!("{title} for {target}, written by clearcut for {engine}."),
+        "",
+    );
+    say(
+        "Gives the table's columns, then predicted and a p_<class> for each class; the table must not use those names.",
+        "",
+    );
+    if !schema.training().costs().is_empty() {
+        say(&format!("Costs: {}.", schema.training().costs()), "");
+    }
+    if let Some((class, threshold)) = schema.training().threshold() {
+        say(
+            &format!("Answers {class} exactly when its probability is at least {threshold}."),
+            "",
+        );
+    }
+    if inputs.iter().next().is_some() {
+        say("Expects these columns, with NULL for a missing value:", "");
+    }
+    for input in inputs.iter() {
+        let expected = expected_type(input.field.kind(), dialect);
+        say(&format!("{}: {expected}", input.field.name()), "  ");
+    }
+    if inputs.iter().any(|input| input.field.kind().has_levels()) {
+        let letters = if dialect == Dialect::Sqlite {
+            "the case of A to Z"
+        } else {
+            "letter case"
+        };
+        say(
+            &format!(
+                "Text must be in Unicode form NFC. Spaces around it are ignored, and so is {letters} where only one level fits. An unseen level counts as missing."
+            ),
+            "",
+        );
+    }
+    if dialect == Dialect::Sqlite && inputs.iter().any(|input| !input.field.kind().has_levels()) {
+        say(
+            "A raw .import leaves every cell as text. Plain numbers and ISO dates still read rightly, but anything else, such as 1,5 or 31/12/2024, silently counts as missing.",
+            "",
+        );
+    }
+    lines.join("\n") + "\n"
+}
+
+fn expected_type(kind: Kind, dialect: Dialect) -> String {
+    match (kind, dialect) {
+        _ if kind.has_levels() => "text".to_owned(),
+        (Kind::Date | Kind::Timestamp, Dialect::Sqlite) => {
+            "ISO 8601 text, with no time zone".to_owned()
+        }
+        (Kind::Date, _) => "DATE".to_owned(),
+        (Kind::Timestamp, _) => dialect.timestamp().to_owned(),
+        _ => format!("{} or an integer", dialect.double()),
+    }
+}

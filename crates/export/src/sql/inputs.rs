@@ -1,0 +1,154 @@
+//! The first step of a query: the table's cells, in the types that the model works with.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use clearcut_model::dataset::{Field, Kind};
+use clearcut_model::{Branch, Condition, Error, Formula, Schema, Term};
+
+use super::levels::Levels;
+use super::query::{Query, Value};
+use super::{Dialect, names};
+
+const SECONDS_A_DAY: f64 = 86_400.0;
+
+/// The columns that a formula reads, by their indexes in the schema.
+pub(super) struct Inputs<'a> {
+    pub(super) schema: &'a Schema,
+    pub(super) dialect: Dialect,
+    columns: BTreeMap<usize, Input<'a>>,
+}
+
+/// One column that a formula reads.
+pub(super) struct Input<'a> {
+    pub(super) field: &'a Field,
+    /// The name of its value, which is NULL where the cell is missing or an unseen level.
+    pub(super) name: String,
+    pub(super) levels: Levels,
+    dialect: Dialect,
+}
+
+impl<'a> Inputs<'a> {
+    pub(super) fn new(schema: &'a Schema, formula: &Formula, dialect: Dialect) -> Self {
+        let input = |column: usize| {
+            let field = &schema.fields()[column];
+            let input = Input {
+                field,
+                name: names::numbered("x", column, field.name()),
+                levels: Levels::new(field, schema.conventions(), dialect),
+                dialect,
+            };
+            (column, input)
+        };
+        Self {
+            schema,
+            dialect,
+            columns: columns_of(formula).into_iter().map(input).collect(),
+        }
+    }
+
+    /// One of the formula's columns.
+    pub(super) fn get(&self, column: usize) -> &Input<'a> {
+        &self.columns[&column]
+    }
+
+    pub(super) fn iter(&self) -> impl Iterator<Item = &Input<'a>> {
+        self.columns.values()
+    }
+
+    pub(super) fn write(&self, query: &mut Query) -> Result<(), Error> {
+        let values = self
+            .iter()
+            .map(|input| Ok(Value::new(&input.name, input.read()?)));
+        let about = "the inputs, which are NULL if missing or never seen in training";
+        query.step(about, values.collect::<Result<Vec<_>, Error>>()?);
+        Ok(())
+    }
+}
+
+impl Input<'_> {
+    pub(super) fn is_moment(&self) -> bool {
+        matches!(self.field.kind(), Kind::Date | Kind::Timestamp)
+    }
+
+    fn read(&self) -> Result<String, Error> {
+        let dialect = self.dialect;
+        // Unqualified, an absent column would be text to SQLite.
+        let cell = format!("t.{}", dialect.identifier(self.field.name())?);
+        let number = format!("CAST({cell} AS {})", dialect.double());
+        Ok(match dialect {
+            _ if self.field.kind().has_levels() => self.levels.read(&cell, dialect),
+            Dialect::Sqlite if self.is_moment() => format!("julianday({cell})"),
+            _ if self.is_moment() => format!("CAST({cell} AS {})", dialect.timestamp()),
+            // A raw import leaves numbers as text and blanks as '', which would be cast to 0.
+            Dialect::Sqlite => {
+                format!("CASE WHEN {cell} = CAST({cell} AS NUMERIC) THEN {number} END")
+            }
+            Dialect::Postgres | Dialect::DuckDb => format!("nullif({number}, 'NaN')"),
+            Dialect::Spark => format!("nanvl({number}, NULL)"),
+        })
+    }
+
+    /// A comparison of the value, which is no level, with a cell. `sign` is `<`, `<=`, `>` or `>=`.
+    pub(super) fn compare(&self, sign: &str, cell: f64) -> String {
+        let (name, dialect) = (&self.name, self.dialect);
+        if !self.is_moment() {
+            let is_short = cell.fract() == 0.0 && cell.abs() < 1e9;
+            let constant = if is_short {
+                cell.to_string()
+            } else {
+                dialect.number(cell)
+            };
+            return format!("{name} {sign} {constant}");
+        }
+        if dialect != Dialect::Sqlite {
+            let moment = dialect.text(&self.field.format(cell));
+            return format!("{name} {sign} {} {moment}", dialect.timestamp());
+        }
+        // SQLite keeps milliseconds, so a cut between two of them moves to one that sorts rows alike.
+        let per_unit = self.seconds_in_a_unit() * 1e3;
+        let exact = (cell * per_unit * 1e3).round() / 1e3;
+        let whole = if matches!(sign, "<=" | ">") {
+            exact.floor()
+        } else {
+            exact.ceil()
+        };
+        let moment = dialect.text(&self.field.format(whole / per_unit));
+        format!("{name} {sign} julianday({moment})")
+    }
+
+    /// The value, which is no level, as the number that the model knows it by.
+    pub(super) fn number(&self) -> String {
+        let name = &self.name;
+        let seconds = match self.dialect {
+            _ if !self.is_moment() => return name.clone(),
+            Dialect::Sqlite => format!("round(({name} - 2440587.5) * 86400000) / 1000"),
+            Dialect::Postgres => format!("CAST(extract(epoch FROM {name}) AS DOUBLE PRECISION)"),
+            Dialect::DuckDb => format!("epoch_us({name}) / 1e6"),
+            Dialect::Spark => {
+                format!("timestampdiff(MICROSECOND, TIMESTAMP_NTZ '1970-01-01', {name}) / 1e6")
+            }
+        };
+        format!("({seconds} / {})", self.seconds_in_a_unit())
+    }
+
+    fn seconds_in_a_unit(&self) -> f64 {
+        if self.field.kind() == Kind::Date {
+            SECONDS_A_DAY
+        } else {
+            1.0
+        }
+    }
+}
+
+fn columns_of(formula: &Formula) -> BTreeSet<usize> {
+    match formula {
+        Formula::FirstMatch { branches, .. } | Formula::Blend { branches, .. } => branches
+            .iter()
+            .flat_map(Branch::conditions)
+            .flat_map(|condition| std::iter::once(condition).chain(condition.stand_ins()))
+            .map(Condition::column)
+            .collect(),
+        Formula::LogSums { terms, .. } => terms.iter().flatten().map(Term::column).collect(),
+        _ => BTreeSet::new(),
+    }
+}

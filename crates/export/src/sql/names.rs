@@ -1,0 +1,74 @@
+//! The names in a query: its table, its outputs and its own values.
+
+use std::collections::HashMap;
+
+use clearcut_model::text::visible;
+use clearcut_model::{Error, Schema};
+
+use super::Dialect;
+
+/// The quoted name of a table, which dots may qualify.
+pub(super) fn table(name: &str, dialect: Dialect) -> Result<String, Error> {
+    let parts: Result<Vec<_>, _> = name
+        .split('.')
+        .map(|part| dialect.identifier(part))
+        .collect();
+    Ok(parts
+        .map_err(|error| error.with_advice("give another --table"))?
+        .join("."))
+}
+
+/// The quoted names `predicted` and `p_<class>`. Fails if the engine could not tell one from
+/// another, or from a column that the model was trained on.
+pub(super) fn outputs(schema: &Schema, dialect: Dialect) -> Result<Vec<String>, Error> {
+    let key = |name: &str| match dialect {
+        Dialect::Postgres => name.to_owned(),
+        Dialect::Sqlite | Dialect::DuckDb => name.to_ascii_lowercase(),
+        Dialect::Spark => name.to_lowercase(),
+    };
+    let probabilities = schema.classes().iter().map(|class| format!("p_{class}"));
+    let names: Vec<String> = std::iter::once("predicted".into())
+        .chain(probabilities)
+        .collect();
+    let recode = "rename the class with --recode, and train again";
+    let mut taken = HashMap::new();
+    for name in &names {
+        if let Some(other) = taken.insert(key(name), name) {
+            let (name, other) = (visible(name), visible(other));
+            let reason = format!("it would take `{other}` and `{name}` for one column");
+            return Err(dialect.refusal(reason).with_advice(recode));
+        }
+    }
+    for field in schema.fields() {
+        if let Some(output) = taken.get(&key(field.name())) {
+            let (name, output) = (visible(field.name()), visible(output));
+            let reason =
+                format!("the table's column `{name}` would clash with the output `{output}`");
+            let advice = "rename that column, and train again";
+            return Err(dialect.refusal(reason).with_advice(advice));
+        }
+    }
+    let quoted = names.iter().map(|name| dialect.identifier(name));
+    quoted
+        .map(|name| name.map_err(|error| error.with_advice(recode)))
+        .collect()
+}
+
+/// A name that needs no quotes and hints at the user's, such as `x3_petal_width`.
+pub(super) fn numbered(prefix: &str, index: usize, hint: &str) -> String {
+    let words = hint.split(|c: char| !c.is_ascii_alphanumeric());
+    let mut name = format!("{prefix}{}", index + 1);
+    for word in words.filter(|word| !word.is_empty()) {
+        name = format!("{name}_{}", word.to_ascii_lowercase());
+        name.truncate(32);
+    }
+    name
+}
+
+/// A [`numbered`] name for each class.
+pub(super) fn per_class(prefix: &str, schema: &Schema) -> Vec<String> {
+    let classes = schema.classes().iter().enumerate();
+    classes
+        .map(|(index, class)| numbered(prefix, index, class))
+        .collect()
+}

@@ -1,0 +1,263 @@
+//! A chain of steps, and the frame that each engine needs to run it beside the table's own columns.
+
+use std::collections::HashMap;
+
+use clearcut_model::Error;
+
+use super::Dialect;
+use super::dialect::comment;
+
+/// Engines plan a chain of steps by recursion, and run out of stack on a long one.
+const MOST_STEPS: usize = 100;
+
+/// A step may hand on this many values that nothing needs, for the sake of a plain `*`.
+const SPARE_VALUES: usize = 32;
+
+/// SQLite's functions take at most 127 arguments.
+const RESULTS_IN_AN_ARRAY: usize = 100;
+
+/// A named expression over the values of earlier steps.
+pub(super) struct Value {
+    name: String,
+    expression: String,
+    remark: Option<String>,
+}
+
+impl Value {
+    /// `name` is unique in the query, and needs no quotes.
+    pub(super) fn new(name: impl Into<String>, expression: impl Into<String>) -> Self {
+        Self {
+            name: name.into(),
+            expression: expression.into(),
+            remark: None,
+        }
+    }
+
+    pub(super) fn with_remark(self, remark: String) -> Self {
+        Self {
+            remark: Some(remark),
+            ..self
+        }
+    }
+
+    fn write(&self) -> String {
+        let remark = self.remark.as_deref().map(|text| comment(text) + "\n");
+        format!(
+            "{}{} AS {}",
+            remark.unwrap_or_default(),
+            self.expression,
+            self.name
+        )
+    }
+}
+
+struct Step {
+    about: &'static str,
+    values: Vec<Value>,
+}
+
+/// The steps so far. The first reads the table's row as `t`.
+pub(super) struct Query {
+    dialect: Dialect,
+    steps: Vec<Step>,
+}
+
+impl Query {
+    pub(super) fn new(dialect: Dialect) -> Self {
+        Self {
+            dialect,
+            steps: Vec::new(),
+        }
+    }
+
+    /// Adds a step, unless it has no values.
+    pub(super) fn step(&mut self, about: &'static str, values: impl IntoIterator<Item = Value>) {
+        let values: Vec<Value> = values.into_iter().collect();
+        if !values.is_empty() {
+            self.steps.push(Step { about, values });
+        }
+    }
+
+    /// The whole statement, which gives the values named `results` the quoted names `outputs`.
+    pub(super) fn finish(
+        &self,
+        table: &str,
+        results: &[String],
+        outputs: &[String],
+    ) -> Result<String, Error> {
+        if self.steps.len() > MOST_STEPS {
+            let reason = format!(
+                "it would take {} steps, and the limit is {MOST_STEPS}",
+                self.steps.len()
+            );
+            let advice = "train a smaller model, for example with the option max-depth";
+            return Err(self.dialect.refusal(reason).with_advice(advice));
+        }
+        // A step must not hide the table.
+        let prefix = if table.to_lowercase().contains("step_") {
+            "stage"
+        } else {
+            "step"
+        };
+        let steps = self.write_steps(table, prefix, results)?;
+        let last = format!("{prefix}_{}", self.steps.len());
+        let renamed = |values: &[String]| {
+            let pairs = values.iter().zip(outputs);
+            let renamed = pairs.map(|(value, output)| format!("{value} AS {output}"));
+            renamed.collect::<Vec<_>>().join(",\n  ")
+        };
+        Ok(match self.dialect {
+            // SQLite has no LATERAL, but a table-valued function sees the row, and JSON carries
+            // several results out of one subquery.
+            Dialect::Sqlite => {
+                let (packed, unpacked) = through_json(results);
+                let inner = indent(&format!("{steps}\nSELECT json_array({packed}) FROM {last}"));
+                let outputs = renamed(&unpacked);
+                format!(
+                    "SELECT t.*,\n  {outputs}\nFROM {table} AS t, json_each((\n{inner}\n)) AS answer\n"
+                )
+            }
+            Dialect::Postgres => {
+                let inner = indent(&format!(
+                    "{steps}\nSELECT\n  {}\nFROM {last}",
+                    renamed(results)
+                ));
+                format!(
+                    "SELECT t.*, answer.*\nFROM {table} AS t CROSS JOIN LATERAL (\n{inner}\n) AS answer\n"
+                )
+            }
+            // A list of one row keeps a caller's filter from being copied into every step.
+            Dialect::DuckDb => {
+                let unnested: Vec<_> = results
+                    .iter()
+                    .map(|name| format!("unnest([{name}])"))
+                    .collect();
+                format!(
+                    "{steps}\nSELECT original.*,\n  {}\nFROM {last}\n",
+                    renamed(&unnested)
+                )
+            }
+            Dialect::Spark => {
+                let outputs = renamed(results);
+                format!(
+                    "{steps}\nSELECT original.*, inline(array(struct(\n  {outputs})))\nFROM {last}\n"
+                )
+            }
+        })
+    }
+
+    fn write_steps(&self, table: &str, prefix: &str, results: &[String]) -> Result<String, Error> {
+        let (original, fence) = match self.dialect {
+            // Without a fence, these two copy each value's expression into all of its uses.
+            Dialect::Sqlite => (None, " LIMIT -1 OFFSET 0"),
+            Dialect::Postgres => (None, " OFFSET 0"),
+            Dialect::DuckDb => (Some("struct_pack(*COLUMNS(*)) AS original"), ""),
+            Dialect::Spark => (Some("struct(t.*) AS original"), ""),
+        };
+        let last_readers = self.last_readers(results);
+        let mut carried: Vec<&str> = original.iter().map(|_| "original").collect();
+        let mut written = Vec::new();
+        for (index, step) in self.steps.iter().enumerate() {
+            let (kept, from) = if index == 0 {
+                let from = original.map(|_| format!("FROM {table} AS t"));
+                (original.map(str::to_owned), from.unwrap_or_default())
+            } else {
+                let is_needed =
+                    |name: &str| last_readers.get(name).is_some_and(|&last| last > index);
+                let kept = self.carry(&mut carried, is_needed, step.values.len());
+                (kept, format!("FROM {prefix}_{index}"))
+            };
+            carried.extend(step.values.iter().map(|value| value.name.as_str()));
+            if carried.len() > self.most_columns() {
+                return Err(self.dialect.refusal(format!(
+                    "a step would need {} columns, and the limit is {}",
+                    carried.len(),
+                    self.most_columns()
+                )));
+            }
+            let values = step
+                .values
+                .iter()
+                .map(Value::write)
+                .collect::<Vec<_>>()
+                .join(",\n");
+            let kept = kept.map(|kept| format!(" {kept},")).unwrap_or_default();
+            let ending = format!("{from}{fence}");
+            let body = indent(&format!(
+                "SELECT{kept}\n{}\n{}",
+                indent(&values),
+                ending.trim_start()
+            ));
+            written.push(format!(
+                "{prefix}_{} AS (  {}\n{body}\n)",
+                index + 1,
+                comment(step.about)
+            ));
+        }
+        Ok(format!("WITH {}", written.join(", ")))
+    }
+
+    /// What a step hands on from the one before. It lists what is still needed only when that
+    /// sheds at least as many, so that all the lists together are no longer than the values.
+    fn carry(
+        &self,
+        carried: &mut Vec<&str>,
+        is_needed: impl Fn(&str) -> bool,
+        added: usize,
+    ) -> Option<String> {
+        let needed = carried.iter().filter(|name| is_needed(name)).count();
+        let spare = carried.len() - needed;
+        if spare <= needed.max(SPARE_VALUES) && carried.len() + added <= self.most_columns() {
+            return Some("*".to_owned());
+        }
+        carried.retain(|name| is_needed(name));
+        (needed > 0).then(|| carried.join(", "))
+    }
+
+    /// For each word, the index of the last step that holds it.
+    fn last_readers<'a>(&'a self, results: &'a [String]) -> HashMap<&'a str, usize> {
+        let mut last = HashMap::new();
+        for (index, step) in self.steps.iter().enumerate() {
+            for value in &step.values {
+                let words = value
+                    .expression
+                    .split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
+                last.extend(words.map(|word| (word, index)));
+            }
+        }
+        let ending = results.iter().map(String::as_str).chain(["original"]);
+        last.extend(ending.map(|name| (name, self.steps.len())));
+        last
+    }
+
+    fn most_columns(&self) -> usize {
+        match self.dialect {
+            Dialect::Sqlite => 2000,
+            Dialect::Postgres => 1664,
+            Dialect::DuckDb | Dialect::Spark => usize::MAX,
+        }
+    }
+}
+
+/// An expression that packs `results` as JSON, and one for each that unpacks it.
+fn through_json(results: &[String]) -> (String, Vec<String>) {
+    if results.len() <= RESULTS_IN_AN_ARRAY {
+        let unpack = |index| format!("json_extract(answer.value, '$[{index}]')");
+        let packed = format!("json_array({})", results.join(", "));
+        return (packed, (0..results.len()).map(unpack).collect());
+    }
+    let arrays = results.chunks(RESULTS_IN_AN_ARRAY);
+    let arrays: Vec<_> = arrays
+        .map(|array| format!("json_array({})", array.join(", ")))
+        .collect();
+    let unpack = |index: usize| {
+        let (array, place) = (index / RESULTS_IN_AN_ARRAY, index % RESULTS_IN_AN_ARRAY);
+        format!("json_extract(answer.value, '$[{array}][{place}]')")
+    };
+    let packed = format!("json_array({})", arrays.join(", "));
+    (packed, (0..results.len()).map(unpack).collect())
+}
+
+pub(super) fn indent(text: &str) -> String {
+    format!("  {}", text.replace('\n', "\n  "))
+}

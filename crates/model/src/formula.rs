@@ -1,0 +1,145 @@
+//! How a model scores a row, in neutral form, so that it can be written in another language.
+
+mod term;
+
+pub use term::{Curve, Term};
+
+use crate::{Condition, Error, ErrorKind, RuleList, Schema};
+
+/// A model's probabilities as conditions, look-ups and arithmetic on the cells of a row.
+///
+/// A row that the formula gives no class gets the priors.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Formula {
+    /// A row goes down the first branch whose conditions it wholly meets, until it reaches a leaf.
+    #[non_exhaustive]
+    FirstMatch {
+        /// The branches. A parent comes before its children.
+        branches: Vec<Branch>,
+    },
+    /// A row goes down every branch by the product of its [shares](Condition::share) in the
+    /// conditions, and gets the leaves' probabilities in those proportions.
+    #[non_exhaustive]
+    Blend {
+        /// The branches. A parent comes before its children.
+        branches: Vec<Branch>,
+    },
+    /// Each class's probability is in proportion to the exponential of a sum.
+    #[non_exhaustive]
+    LogSums {
+        /// Where each class's sum starts.
+        starts: Vec<f64>,
+        /// What is added to each class's sum, in order.
+        terms: Vec<Vec<Term>>,
+    },
+}
+
+impl Formula {
+    /// A [`FirstMatch`](Self::FirstMatch) formula: a decision list, or a tree of them.
+    pub fn first_match(branches: Vec<Branch>) -> Self {
+        Self::FirstMatch { branches }
+    }
+
+    /// A [`Blend`](Self::Blend) formula, for sibling branches that do not overlap. If no condition
+    /// ever divides a row, it is the simpler [`FirstMatch`](Self::FirstMatch).
+    pub fn blend(branches: Vec<Branch>) -> Self {
+        let is_whole = |condition: &Condition| condition.missing_share().fract() == 0.0;
+        if branches.iter().flat_map(Branch::conditions).all(is_whole) {
+            Self::FirstMatch { branches }
+        } else {
+            Self::Blend { branches }
+        }
+    }
+
+    /// A [`LogSums`](Self::LogSums) formula, from each class's start and terms. Minus infinity
+    /// anywhere in a sum rules its class out.
+    pub fn log_sums(classes: impl IntoIterator<Item = (f64, Vec<Term>)>) -> Self {
+        let (starts, terms) = classes.into_iter().unzip();
+        Self::LogSums { starts, terms }
+    }
+
+    pub(crate) fn of_rules(rules: &RuleList) -> Self {
+        let leaves = rules.iter().map(|rule| {
+            Branch::new(None, rule.conditions().to_vec()).with_probabilities(&rule.probabilities())
+        });
+        if rules.is_ordered() {
+            Self::first_match(leaves.collect())
+        } else {
+            Self::blend(leaves.collect())
+        }
+    }
+
+    /// Fails unless its columns, classes and parents all exist.
+    pub fn check(&self, schema: &Schema) -> Result<(), Error> {
+        let classes = schema.classes().len();
+        let fits = match self {
+            Self::FirstMatch { branches } | Self::Blend { branches } => {
+                (0..branches.len()).all(|index| branches[index].fits(&branches[..index], schema))
+            }
+            Self::LogSums { starts, terms } => {
+                (starts.len(), terms.len()) == (classes, classes)
+                    && terms.iter().flatten().all(|term| term.fits(schema))
+            }
+        };
+        let fault = "the model's formula does not fit its columns and classes";
+        fits.then_some(())
+            .ok_or_else(|| Error::new(ErrorKind::Model, fault))
+    }
+}
+
+/// One branch of a [`Formula`]: a leaf if it has probabilities, and otherwise a parent of others.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Branch {
+    parent: Option<usize>,
+    conditions: Vec<Condition>,
+    probabilities: Option<Vec<f64>>,
+}
+
+impl Branch {
+    /// A branch under the earlier one with the index `parent`, or at the top. With no conditions,
+    /// it takes every row that comes to it.
+    pub fn new(parent: Option<usize>, conditions: Vec<Condition>) -> Self {
+        Self {
+            parent,
+            conditions,
+            probabilities: None,
+        }
+    }
+
+    /// Makes it a leaf, with one probability for each class.
+    #[must_use]
+    pub fn with_probabilities(self, probabilities: &[f64]) -> Self {
+        Self {
+            probabilities: Some(probabilities.to_vec()),
+            ..self
+        }
+    }
+
+    /// The parent's index; `None` at the top.
+    pub fn parent(&self) -> Option<usize> {
+        self.parent
+    }
+
+    /// What a row must meet to go down it.
+    pub fn conditions(&self) -> &[Condition] {
+        &self.conditions
+    }
+
+    /// A leaf's probabilities.
+    pub fn probabilities(&self) -> Option<&[f64]> {
+        self.probabilities.as_deref()
+    }
+
+    fn fits(&self, earlier: &[Self], schema: &Schema) -> bool {
+        let is_inner = |parent: usize| {
+            earlier
+                .get(parent)
+                .is_some_and(|p| p.probabilities.is_none())
+        };
+        let stand_ins = self.conditions.iter().flat_map(Condition::stand_ins);
+        self.parent.is_none_or(is_inner)
+            && (self.probabilities()).is_none_or(|shares| schema.check_counts(shares).is_ok())
+            && (self.conditions.iter().chain(stand_ins)).all(|c| c.column() < schema.fields().len())
+    }
+}
