@@ -1,0 +1,63 @@
+//! Running queries on the bundled SQLite.
+
+use clearcut_export::{Dialect, sql};
+use clearcut_model::Classifier;
+use clearcut_model::dataset::{Field, Kind};
+use rusqlite::functions::{Context, FunctionFlags};
+use rusqlite::types::Value;
+use rusqlite::{Connection, params_from_iter};
+
+use crate::trials::{Answer, Fallible, Trial};
+
+/// A database with the mathematical functions that the bundled build leaves out.
+pub(crate) fn open() -> Fallible<Connection> {
+    let database = Connection::open_in_memory()?;
+    let flags = FunctionFlags::SQLITE_DETERMINISTIC;
+    let argument = |call: &Context<'_>, index| call.get::<Option<f64>>(index);
+    database.create_scalar_function("exp", 1, flags, move |call| {
+        Ok(argument(call, 0)?.map(f64::exp))
+    })?;
+    database.create_scalar_function("power", 2, flags, move |call| {
+        Ok(argument(call, 0)?
+            .zip(argument(call, 1)?)
+            .map(|(base, power)| base.powf(power)))
+    })?;
+    Ok(database)
+}
+
+/// The model's answers for the table `data`, from its SQL.
+pub(crate) fn answers(database: &Connection, model: &dyn Classifier) -> Fallible<Vec<Answer>> {
+    let mut query = database.prepare(&sql(model, Dialect::Sqlite, "data")?)?;
+    let classes = model.schema().classes();
+    let answers = query.query_map([], |row| {
+        let shares = classes
+            .iter()
+            .map(|class| row.get::<_, f64>(&*format!("p_{class}")));
+        Ok((row.get("predicted")?, shares.collect::<Result<_, _>>()?))
+    })?;
+    Ok(answers.collect::<Result<_, _>>()?)
+}
+
+/// The answers for a trial's rows.
+pub(crate) fn run(trial: &Trial) -> Fallible<Vec<Answer>> {
+    let database = open()?;
+    let fields = trial.model.schema().fields();
+    let quoted = |field: &Field| format!("\"{}\"", field.name().replace('"', "\"\""));
+    let names: Vec<String> = fields.iter().map(quoted).collect();
+    database.execute(&format!("CREATE TABLE data ({})", names.join(", ")), [])?;
+    let marks = vec!["?"; names.len()].join(", ");
+    let mut insert = database.prepare(&format!("INSERT INTO data VALUES ({marks})"))?;
+    for row in &trial.rows {
+        let value = |(cell, field): (&Option<String>, &Field)| match (cell, field.kind()) {
+            (Some(text), Kind::Numeric) => text.parse().map(Value::Real),
+            _ => Ok(cell.clone().into()),
+        };
+        let values: Vec<Value> = row
+            .iter()
+            .zip(fields)
+            .map(value)
+            .collect::<Result<_, _>>()?;
+        insert.execute(params_from_iter(values))?;
+    }
+    answers(&database, &*trial.model)
+}
