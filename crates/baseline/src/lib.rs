@@ -1,11 +1,13 @@
 #![doc = include_str!("../README.md")]
 
 mod majority;
+mod one_r;
 
 pub use majority::{Majority, MajorityModel};
+pub use one_r::{OneR, OneRModel};
 
 /// What it takes to read a table, fit a baseline, use it and save it.
 pub mod prelude {
-    pub use crate::{Majority, MajorityModel};
+    pub use crate::{Majority, MajorityModel, OneR, OneRModel};
     pub use clearcut_model::prelude::*;
 }

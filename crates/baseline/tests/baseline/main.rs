@@ -1,3 +1,4 @@
 //! The baselines, through their public interface.
 
 mod majority;
+mod one_r;
