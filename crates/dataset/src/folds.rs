@@ -1,6 +1,9 @@
 //! Dealing rows into folds for cross-validation.
 
 mod fingerprint;
+mod groups;
+#[cfg(test)]
+mod tests;
 
 use crate::{Dataset, Error, ErrorKind, Note};
 
@@ -71,6 +74,29 @@ impl Folds {
             first,
             dealt: Dealt::UnitsOfWeight,
         })
+    }
+
+    /// Deals `count` folds, or one for each group if there are fewer groups. Rows with one value
+    /// in `column` stay together, as do those with none, and classes are spread as evenly as that
+    /// allows. The column is left out of every fold.
+    pub fn grouped(data: &Dataset, column: &str, count: usize, seed: u64) -> Result<Self, Error> {
+        let groups = groups::gather(data, data.predictors().column(column)?, seed);
+        let count = possible_count(count, groups.len() as u64, "groups")
+            .map_err(|error| error.in_column(column))?;
+        let first = groups::deal(data, &groups, count);
+        Ok(Self {
+            data: data.without([column])?,
+            count,
+            first,
+            dealt: Dealt::WholeRows,
+        })
+    }
+
+    /// One fold for each value of `column`, in order of value. The column is left out of every
+    /// fold.
+    pub fn given(data: &Dataset, column: &str) -> Result<Self, Error> {
+        let cells = data.predictors().column(column)?.cells();
+        Self::by_value(data.without([column])?, &cells).map_err(|error| error.in_column(column))
     }
 
     /// One fold for each distinct number, in order, given one number for each row of `data`.
