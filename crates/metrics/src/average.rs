@@ -22,7 +22,16 @@ pub struct Mean<'a, L> {
 }
 
 impl<'a, L> Mean<'a, L> {
-    /// Combines each class's label, support and score; a micro average is `pooled` instead.
+    /// Averages a score of your own, given each class's label, support and score. A micro average
+    /// needs the rows themselves, so from these it is undefined.
+    pub fn of(
+        average: Average,
+        classes: impl IntoIterator<Item = (&'a L, f64, Option<f64>)>,
+    ) -> Self {
+        Self::new(average, classes.into_iter(), || None)
+    }
+
+    /// As [`of`](Self::of), with the `pooled` score for a micro average.
     pub(crate) fn new(
         average: Average,
         classes: impl Iterator<Item = (&'a L, f64, Option<f64>)>,

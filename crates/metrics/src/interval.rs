@@ -1,7 +1,7 @@
 //! Estimates with their confidence intervals.
 
 use serde::Serialize;
-use statrs::distribution::{ContinuousCDF, Normal};
+use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 
 /// An estimate and its confidence interval.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -41,6 +41,26 @@ impl Interval {
             }
             .within_unit(),
         )
+    }
+
+    /// Student's interval for the mean of some values, each given with how often it occurs, at a
+    /// confidence `level` such as 0.95. It needs two observations or more.
+    pub fn of_mean(
+        values_and_counts: impl IntoIterator<Item = (f64, f64)>,
+        level: f64,
+    ) -> Option<Self> {
+        let (mut total, mut mean, mut squares) = (0.0, 0.0, 0.0);
+        for (value, count) in values_and_counts.into_iter().filter(|pair| pair.1 > 0.0) {
+            let deviation = value - mean;
+            total += count;
+            mean += deviation * (count / total);
+            squares += count * deviation * (value - mean);
+        }
+        let standard_error = (squares / (total - 1.0) / total).sqrt();
+        let margin = student_quantile(upper_point(level)?, total - 1.0)? * standard_error;
+        margin
+            .is_finite()
+            .then(|| Self::around(mean, margin, level))
     }
 
     pub(crate) fn around(estimate: f64, margin: f64, level: f64) -> Self {
@@ -92,4 +112,17 @@ pub(crate) fn upper_point(level: f64) -> Option<f64> {
 /// the probability is strictly between 0 and 1.
 pub fn normal_quantile(probability: f64) -> Option<f64> {
     (probability > 0.0 && probability < 1.0).then(|| Normal::standard().inverse_cdf(probability))
+}
+
+/// With many degrees of freedom the exact inverse loses digits, and a series in the normal
+/// quantile gains them.
+pub(crate) fn student_quantile(probability: f64, freedom: f64) -> Option<f64> {
+    if freedom > 1e4 {
+        let z = normal_quantile(probability)?;
+        let first = (z.powi(3) + z) / 4.0;
+        let second = (5.0 * z.powi(5) + 16.0 * z.powi(3) + 3.0 * z) / 96.0;
+        return Some(z + (first + second / freedom) / freedom);
+    }
+    let distribution = StudentsT::new(0.0, 1.0, freedom).ok()?;
+    (freedom >= 1.0).then(|| distribution.inverse_cdf(probability))
 }

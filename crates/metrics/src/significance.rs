@@ -5,7 +5,7 @@ use statrs::distribution::{ChiSquared, ContinuousCDF, StudentsT};
 use statrs::function::beta::checked_beta_reg;
 
 use crate::error::{check_length, check_weight};
-use crate::interval::upper_point;
+use crate::interval::{student_quantile, upper_point};
 use crate::{Error, Interval};
 
 /// Past this, the chi-squared approximation is within 0.0001 of the exact test.
@@ -124,7 +124,8 @@ impl CorrectedTTest {
 
     /// The mean difference with its interval, at a confidence `level` such as 0.95.
     pub fn interval(&self, level: f64) -> Option<Interval> {
-        let margin = self.distribution.inverse_cdf(upper_point(level)?) * self.standard_error;
+        let margin = student_quantile(upper_point(level)?, self.distribution.freedom())?
+            * self.standard_error;
         Some(Interval::around(self.mean, margin, level))
     }
 }

@@ -1,1 +1,37 @@
 #![doc = include_str!("../README.md")]
+
+/// Gives a struct one documented method for each of these fields, which returns a copy.
+macro_rules! getters {
+    ($($(#[$doc:meta])* $field:ident: $type:ty,)*) => {
+        $($(#[$doc])* pub fn $field(&self) -> $type { self.$field })*
+    };
+}
+
+mod class_names;
+mod comparison;
+mod evaluation;
+mod judge;
+mod requirement;
+mod tally;
+mod validation;
+
+pub use clearcut_model as model;
+pub use clearcut_model::{Error, dataset, metrics};
+
+pub use comparison::{Comparison, Difference, MeanSize, Standing};
+pub use evaluation::{Averages, ClassScores, ConstantAnswer, Curves, Evaluation};
+pub use judge::{Judge, PredictionColumns};
+pub use requirement::{Check, Requirement};
+pub use validation::Validation;
+
+/// The confidence level of every interval, and of every verdict.
+const LEVEL: f64 = 0.95;
+
+/// The error of `clearcut-metrics` as the error of the other crates.
+fn from_metrics(error: metrics::Error) -> Error {
+    let kind = match error.kind() {
+        metrics::ErrorKind::Limit => model::ErrorKind::Limit,
+        _ => model::ErrorKind::Data,
+    };
+    Error::new(kind, error.to_string())
+}

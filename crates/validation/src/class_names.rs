@@ -1,0 +1,107 @@
+//! Which class each label stands for.
+
+use std::collections::HashMap;
+
+use crate::Error;
+use crate::dataset::Column;
+use crate::model::ErrorKind;
+
+const MOST_CLASSES: usize = 1_000;
+
+/// The classes met so far, numbered as they came. `1` and `1.0` are one class, as are `good` and
+/// `good `, unless both were declared.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct ClassNames {
+    names: Vec<String>,
+    declared: usize,
+    numbers: HashMap<String, usize>,
+}
+
+impl ClassNames {
+    pub(crate) fn declared(names: &[String]) -> Self {
+        let plain_names = names.iter().map(|name| plain(name).to_owned()).zip(0..);
+        let numbers = plain_names.chain(names.iter().cloned().zip(0..)).collect();
+        Self {
+            names: names.to_vec(),
+            declared: names.len(),
+            numbers,
+        }
+    }
+
+    pub(crate) fn names(&self) -> &[String] {
+        &self.names
+    }
+
+    /// The classes' numbers in the order to show them: the declared, then the rest by code point.
+    pub(crate) fn order(&self) -> Vec<usize> {
+        let mut order: Vec<usize> = (0..self.names.len()).collect();
+        order[self.declared..].sort_by_key(|&class| &self.names[class]);
+        order
+    }
+
+    pub(crate) fn find(&self, label: &str) -> Option<usize> {
+        self.numbers
+            .get(label)
+            .or_else(|| self.numbers.get(plain(label)))
+            .copied()
+    }
+
+    /// As [`find`](Self::find), for a class that the user named.
+    pub(crate) fn require(&self, label: &str) -> Result<usize, Error> {
+        self.find(label)
+            .ok_or_else(|| Error::unknown("class", label, &self.names))
+    }
+
+    pub(crate) fn find_or_add(&mut self, label: &str) -> Result<usize, Error> {
+        if let Some(class) = self.find(label) {
+            return Ok(class);
+        }
+        if self.names.len() >= MOST_CLASSES {
+            let message = format!(
+                "there are more than the limit of {MOST_CLASSES} classes; are these scores or ids?"
+            );
+            return Err(Error::new(ErrorKind::Limit, message));
+        }
+        self.numbers
+            .insert(plain(label).to_owned(), self.names.len());
+        self.names.push(plain(label).to_owned());
+        Ok(self.names.len() - 1)
+    }
+}
+
+/// The class of each of these rows, asking `class_of` once for each distinct label.
+pub(crate) fn classes_in(
+    column: &Column,
+    rows: &[usize],
+    mut class_of: impl FnMut(&str) -> Result<usize, Error>,
+) -> Result<Vec<usize>, Error> {
+    // Sorted by the cells' bits. With so few, searching is faster than hashing.
+    let mut known: Vec<(u64, usize)> = Vec::new();
+    let class = |&row: &usize| {
+        let cell = column.cell(row);
+        match known.binary_search_by_key(&cell.to_bits(), |&(bits, _)| bits) {
+            Ok(found) => Ok(known[found].1),
+            Err(place) => {
+                let class = class_of(&column.field().format(cell))?;
+                known.insert(place, (cell.to_bits(), class));
+                Ok(class)
+            }
+        }
+    };
+    let classes: Result<_, Error> = rows.iter().map(class).collect();
+    classes.map_err(|error| error.in_column(column.field().name()))
+}
+
+/// The label without the spaces around it, or the `.0` of a whole number.
+fn plain(label: &str) -> &str {
+    let label = label.trim();
+    let Some((whole, fraction)) = label.split_once('.') else {
+        return label;
+    };
+    let is_zero = !fraction.is_empty() && fraction.bytes().all(|digit| digit == b'0');
+    if is_zero && whole.parse::<i64>().is_ok() {
+        whole
+    } else {
+        label
+    }
+}

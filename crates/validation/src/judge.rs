@@ -1,0 +1,173 @@
+//! Judging a fitted model, or anyone's predictions.
+
+mod predictions;
+
+use std::borrow::Borrow;
+
+pub use self::predictions::PredictionColumns;
+use crate::class_names::{ClassNames, classes_in};
+use crate::dataset::Table;
+use crate::evaluation::Terms;
+use crate::model::{Classifier, ClassifierExt, Costs, Note};
+use crate::tally::{Answers, Tally};
+use crate::{Error, Evaluation};
+
+/// Judges answers against the actual classes.
+///
+/// Labels that differ only by spaces around them, or as `1` does from `1.0`, are one class. Rows
+/// with no actual class are counted in a note, and affect nothing. A table's weights apply.
+#[derive(Clone, Debug)]
+pub struct Judge {
+    positive: Option<String>,
+    costs: Option<Costs>,
+    curves: bool,
+    seed: u64,
+}
+
+impl Default for Judge {
+    fn default() -> Self {
+        Self {
+            positive: None,
+            costs: None,
+            curves: true,
+            seed: 1,
+        }
+    }
+}
+
+impl Judge {
+    /// With curves, and with no positive class or costs but those saved in a model.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Names the positive class.
+    #[must_use]
+    pub fn positive(self, class: &str) -> Self {
+        Self {
+            positive: Some(class.to_owned()),
+            ..self
+        }
+    }
+
+    /// Prices the answers with these costs, if any are set. They change no answer.
+    #[must_use]
+    pub fn costs(self, costs: Costs) -> Self {
+        Self {
+            costs: Some(costs).filter(|costs| !costs.is_empty()),
+            ..self
+        }
+    }
+
+    /// Leaves out whatever needs the rows sorted by score: curves, their areas and the best
+    /// thresholds. Memory then does not grow with the number of batches.
+    #[must_use]
+    pub fn no_curves(self) -> Self {
+        Self {
+            curves: false,
+            ..self
+        }
+    }
+
+    /// Sets the seed that deals rows for a threshold's held-out result. The default is 1.
+    #[must_use]
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Judges a model on rows that hold its target column. Rows of a class that it never saw are
+    /// errors.
+    pub fn model(
+        &self,
+        model: &(impl Classifier + ?Sized),
+        table: &Table,
+    ) -> Result<Evaluation, Error> {
+        self.model_in_batches(model, [Ok(table)])
+    }
+
+    /// As [`model`](Self::model), holding one batch of rows at a time.
+    pub fn model_in_batches(
+        &self,
+        model: &(impl Classifier + ?Sized),
+        batches: impl IntoIterator<Item = Result<impl Borrow<Table>, Error>>,
+    ) -> Result<Evaluation, Error> {
+        let training = model.schema().training();
+        let mut tally = self.tally(ClassNames::declared(model.schema().classes()));
+        for batch in batches {
+            add_labelled_rows(&mut tally, model, batch?.borrow())?;
+        }
+        warn_of_unseen_classes(&mut tally, model.schema().classes().len());
+        let terms = Terms {
+            method: "the model's answers on labelled rows".to_owned(),
+            positive: self
+                .positive
+                .as_deref()
+                .or(training.threshold().map(|(class, _)| class)),
+            costs: self.costs.as_ref().unwrap_or(training.costs()),
+            seed: self.seed,
+        };
+        Evaluation::new(tally, terms)
+    }
+
+    fn tally(&self, classes: ClassNames) -> Tally {
+        Tally {
+            rankings: self.curves.then(Vec::new),
+            ..Tally::new(classes)
+        }
+    }
+}
+
+/// Adds a model's answers on a table that holds its target column.
+pub(crate) fn add_labelled_rows(
+    tally: &mut Tally,
+    model: &(impl Classifier + ?Sized),
+    table: &Table,
+) -> Result<Answers, Error> {
+    let (target, conventions) = (model.schema().target(), model.schema().conventions());
+    let rows = judged_rows(tally, table, target.name())?;
+    let class_of = |label: &str| match conventions.encode(target, label.into())? {
+        Some(class) if !class.is_nan() => Ok(class as usize),
+        _ => tally.classes.find_or_add(label),
+    };
+    let actual = classes_in(table.column(target.name())?, &rows, class_of)?;
+    let judged = if rows.len() == table.len() {
+        table.clone()
+    } else {
+        table.take(&rows)?
+    };
+    tally.add_predictions(actual, &model.probabilities(&judged)?, judged.weights())
+}
+
+/// The rows that have a class and a weight. Those with no class are counted.
+fn judged_rows(tally: &mut Tally, table: &Table, actual: &str) -> Result<Vec<usize>, Error> {
+    let cells = table.column(actual)?.cells();
+    tally.unlabelled += cells.iter().filter(|cell| cell.is_nan()).count();
+    let has_weight = |row: usize| table.weights().is_none_or(|weights| weights[row] > 0.0);
+    Ok((0..table.len())
+        .filter(|&row| !cells[row].is_nan() && has_weight(row))
+        .collect())
+}
+
+/// Warns of the classes past the first `known`.
+pub(crate) fn warn_of_unseen_classes(tally: &mut Tally, known: usize) {
+    let unseen = &tally.classes.names()[known..];
+    if !unseen.is_empty() {
+        let message = format!(
+            "the model never saw {}, so those rows count as errors",
+            listed(unseen)
+        );
+        tally.notes.push(Note::warning(message));
+    }
+}
+
+/// Such as "the class `a`", or "the classes `a`, `b`, `c`, `d`, `e` and 2 more".
+fn listed(names: &[impl AsRef<str>]) -> String {
+    const SHOWN: usize = 5;
+    let shown: Vec<&str> = names.iter().take(SHOWN).map(AsRef::as_ref).collect();
+    let shown = shown.join("`, `");
+    match names.len() {
+        1 => format!("the class `{shown}`"),
+        ..=SHOWN => format!("the classes `{shown}`"),
+        count => format!("the classes `{shown}` and {} more", count - SHOWN),
+    }
+}

@@ -1,0 +1,308 @@
+//! Judging predictions that stand in a table's columns.
+
+use std::borrow::Borrow;
+
+use super::{Judge, judged_rows, listed};
+use crate::class_names::{ClassNames, classes_in};
+use crate::dataset::{Column, Kind, Table};
+use crate::evaluation::Terms;
+use crate::metrics::ConfusionMatrix;
+use crate::model::{ErrorKind, Note};
+use crate::tally::{Answers, Tally};
+use crate::{Error, Evaluation, from_metrics};
+
+/// The answer for a row whose score is under the threshold, until the other classes are known.
+const NOT_POSITIVE: usize = usize::MAX;
+
+/// Where a table holds the actual classes, and the predicted ones or scores or both.
+#[derive(Clone, Debug)]
+pub struct PredictionColumns {
+    actual: String,
+    predicted: Option<String>,
+    score: Option<String>,
+    threshold: Option<f64>,
+}
+
+impl PredictionColumns {
+    /// Names the column of actual classes.
+    pub fn actual(column: &str) -> Self {
+        Self {
+            actual: column.to_owned(),
+            predicted: None,
+            score: None,
+            threshold: None,
+        }
+    }
+
+    /// Names the column of predicted classes.
+    #[must_use]
+    pub fn predicted(self, column: &str) -> Self {
+        Self {
+            predicted: Some(column.to_owned()),
+            ..self
+        }
+    }
+
+    /// Names the column of scores, which are higher for the judge's positive class.
+    #[must_use]
+    pub fn score(self, column: &str) -> Self {
+        Self {
+            score: Some(column.to_owned()),
+            ..self
+        }
+    }
+
+    /// Predicts the positive class where the score is at least this, whatever any predicted column
+    /// says. With no predicted column, the default is 0.5.
+    #[must_use]
+    pub fn threshold(self, threshold: f64) -> Self {
+        Self {
+            threshold: Some(threshold),
+            ..self
+        }
+    }
+
+    /// The threshold that gives the answers, unless a column does.
+    fn cut(&self) -> Option<f64> {
+        self.threshold.or(self.predicted.is_none().then_some(0.5))
+    }
+
+    fn check(&self, positive: Option<&str>) -> Result<(), Error> {
+        let fault =
+            |message, advice| Err(Error::new(ErrorKind::Setting, message).with_advice(advice));
+        match (&self.score, self.threshold) {
+            (None, Some(_)) => fault(
+                "a threshold needs scores",
+                "name their column with --score COL",
+            ),
+            (None, None) if self.predicted.is_none() => fault(
+                "there are neither predictions nor scores to judge",
+                "name their column with --predicted COL or --score COL",
+            ),
+            (Some(_), _) if positive.is_none() => fault(
+                "scores need the class that they are for",
+                "name it with --positive CLASS",
+            ),
+            (_, Some(threshold)) if threshold.is_nan() => fault(
+                "the threshold is not a number",
+                "give one with --threshold P",
+            ),
+            _ => Ok(()),
+        }
+    }
+}
+
+impl Judge {
+    /// Judges anyone's predictions. A row that has an actual class but lacks its prediction or
+    /// score is an error, since leaving it out would flatter the rest.
+    pub fn predictions(
+        &self,
+        table: &Table,
+        columns: &PredictionColumns,
+    ) -> Result<Evaluation, Error> {
+        self.predictions_in_batches([Ok(table)], columns)
+    }
+
+    /// As [`predictions`](Self::predictions), holding one batch of rows at a time.
+    pub fn predictions_in_batches(
+        &self,
+        batches: impl IntoIterator<Item = Result<impl Borrow<Table>, Error>>,
+        columns: &PredictionColumns,
+    ) -> Result<Evaluation, Error> {
+        let positive = self.positive.as_deref();
+        columns.check(positive)?;
+        let mut tally = self.tally(ClassNames::default());
+        let mut rows_before = 0;
+        for batch in batches {
+            let batch = batch?;
+            let table: &Table = batch.borrow();
+            let levels = table.column(&columns.actual)?.field().levels();
+            if rows_before == 0 && !levels.is_sorted() {
+                tally.classes = ClassNames::declared(levels);
+            }
+            add_batch(&mut tally, &Batch { table, rows_before }, columns, positive)?;
+            rows_before += table.len();
+        }
+
+        if let Some(positive) = positive.filter(|_| tally.matrix.total() > 0.0) {
+            let class = check_occurs(&tally, positive)?;
+            if let Some(cut) = columns.cut() {
+                name_the_rest(&mut tally, class)?;
+                tally.notes.push(cut_note(&tally, columns, positive, cut));
+            }
+        }
+        if tally.losses.is_none() {
+            let message = "the scores are not all from 0 to 1, so log loss, Brier score and calibration are undefined";
+            tally.notes.push(Note::new(message));
+        }
+        if columns.cut().is_none() {
+            warn_of_one_sided_labels(&mut tally);
+        }
+        let costs = self.costs.clone().unwrap_or_default();
+        let method = "the given predictions".to_owned();
+        Evaluation::new(
+            tally,
+            Terms {
+                method,
+                positive,
+                costs: &costs,
+                seed: self.seed,
+            },
+        )
+    }
+}
+
+struct Batch<'a> {
+    table: &'a Table,
+    rows_before: usize,
+}
+
+impl Batch<'_> {
+    /// The column, which must have a value in each of these rows.
+    fn filled(&self, name: &str, rows: &[usize]) -> Result<&Column, Error> {
+        let column = self.table.column(name)?;
+        match rows.iter().find(|&&row| column.cell(row).is_nan()) {
+            None => Ok(column),
+            Some(row) => {
+                let row = self.rows_before + row + 1;
+                let message = format!("row {row} has an actual class, but nothing here to judge");
+                Err(Error::new(ErrorKind::Data, message).in_column(name))
+            }
+        }
+    }
+
+    fn scores(&self, name: &str, rows: &[usize]) -> Result<Vec<f64>, Error> {
+        let column = self.filled(name, rows)?;
+        match rows.first() {
+            Some(&row) if column.field().kind() != Kind::Numeric => {
+                let example = column.field().format(column.cell(row));
+                let message =
+                    format!("scores must be numbers, but this holds text such as `{example}`");
+                Err(Error::new(ErrorKind::Data, message).in_column(name))
+            }
+            _ => Ok(rows.iter().map(|&row| column.cell(row)).collect()),
+        }
+    }
+}
+
+fn add_batch(
+    tally: &mut Tally,
+    batch: &Batch<'_>,
+    columns: &PredictionColumns,
+    positive: Option<&str>,
+) -> Result<(), Error> {
+    let rows = judged_rows(tally, batch.table, &columns.actual)?;
+    let mut classes = |name: &str| {
+        classes_in(batch.filled(name, &rows)?, &rows, |label| {
+            tally.classes.find_or_add(label)
+        })
+    };
+    let mut answers = Answers {
+        actual: classes(&columns.actual)?,
+        predicted: match &columns.predicted {
+            Some(predicted) if columns.cut().is_none() => classes(predicted)?,
+            _ => Vec::new(),
+        },
+        weights: batch
+            .table
+            .weights()
+            .map(|all| rows.iter().map(|&row| all[row]).collect()),
+    };
+    if let Some((name, positive)) = columns.score.as_ref().zip(positive) {
+        let scores = batch.scores(name, &rows)?;
+        let positive = tally.classes.find_or_add(positive)?;
+        if let Some(cut) = columns.cut() {
+            let answer = |&score: &f64| if score >= cut { positive } else { NOT_POSITIVE };
+            answers.predicted = scores.iter().map(answer).collect();
+        }
+        for (row, (&actual, &score)) in answers.actual.iter().zip(&scores).enumerate() {
+            tally.add_losses(
+                usize::from(actual != positive),
+                &[score, 1.0 - score],
+                answers.weight(row),
+            );
+        }
+        tally.add_rankings(&answers, vec![positive], |_| scores.clone())?;
+    }
+    tally.add_answers(&answers)
+}
+
+/// The number of the positive class, which some row must hold: a slip in its name would otherwise
+/// pass for a class with no rows.
+fn check_occurs(tally: &Tally, positive: &str) -> Result<usize, Error> {
+    let class = tally.classes.require(positive)?;
+    let has_rows = |class: &usize| {
+        tally
+            .matrix
+            .class(class)
+            .is_some_and(|it| it.support() > 0.0)
+    };
+    let names = tally.classes.names();
+    let others: Vec<&String> = (0..names.len())
+        .filter(has_rows)
+        .map(|it| &names[it])
+        .collect();
+    // Rows all of one class are no sign of a slip.
+    if has_rows(&class) || others.len() == 1 {
+        Ok(class)
+    } else {
+        Err(Error::unknown("actual class", positive, others))
+    }
+}
+
+/// Gives [`NOT_POSITIVE`] its class: the other one of two, or else all the others made one.
+fn name_the_rest(tally: &mut Tally, positive: usize) -> Result<(), Error> {
+    let outcomes = tally.matrix.class(&positive).unwrap_or_default();
+    let mut positive = positive;
+    if tally.classes.names().len() != 2 {
+        let name = &tally.classes.names()[positive];
+        tally.classes = ClassNames::declared(&[name.clone(), format!("not {name}")]);
+        if let Some(rankings) = &mut tally.rankings {
+            rankings.swap(0, positive);
+        }
+        positive = 0;
+    }
+    let counts = [
+        [outcomes.true_positives(), outcomes.false_negatives()],
+        [outcomes.false_positives(), outcomes.true_negatives()],
+    ];
+    tally.matrix =
+        ConfusionMatrix::from_counts([positive, 1 - positive], counts).map_err(from_metrics)?;
+    Ok(())
+}
+
+fn cut_note(tally: &Tally, columns: &PredictionColumns, positive: &str, cut: f64) -> Note {
+    let message = format!("rows that score {cut} or more are taken as predicted `{positive}`");
+    if columns.threshold.is_none() && tally.losses.is_none() {
+        Note::warning(format!(
+            "{message}, though the scores are not probabilities"
+        ))
+        .with_advice("choose another cut with --threshold P")
+    } else {
+        Note::new(message)
+    }
+}
+
+fn warn_of_one_sided_labels(tally: &mut Tally) {
+    let (mut never_predicted, mut never_actual) = (Vec::new(), Vec::new());
+    for class in tally.classes.order() {
+        let outcomes = tally.matrix.class(&class).unwrap_or_default();
+        match (outcomes.recall(), outcomes.precision()) {
+            (Some(_), None) => never_predicted.push(&tally.classes.names()[class]),
+            (None, Some(_)) => never_actual.push(&tally.classes.names()[class]),
+            _ => {}
+        }
+    }
+    for (names, only, never) in [
+        (never_predicted, "actual", "predicted"),
+        (never_actual, "predicted", "actual"),
+    ] {
+        if !names.is_empty() {
+            let message = format!(
+                "the {only} labels include {}, but the {never} ones do not",
+                listed(&names)
+            );
+            tally.notes.push(Note::warning(message));
+        }
+    }
+}
