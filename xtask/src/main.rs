@@ -3,7 +3,9 @@
 mod alone;
 mod api;
 mod install;
+mod new_algorithm;
 mod peers;
+mod verify;
 mod workloads;
 mod workspace;
 
@@ -14,6 +16,8 @@ type Task = (&'static str, &'static str, fn(&[String]) -> Result<()>);
 
 #[rustfmt::skip]
 const TASKS: &[Task] = &[
+    ("verify", "compute the textbook examples, and compare them with the print", verify::run),
+    ("new-algorithm NAME", "start a crate for a new learner; --check tests the template", new_algorithm::run),
     ("workloads [ROWS]", "write the tables that speed is measured on", workloads::run),
     ("api [--update]", "build the docs, and compare the public API with its listing", api::run),
     ("alone", "test each library by itself, with each feature", alone::run),
