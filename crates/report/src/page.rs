@@ -1,7 +1,10 @@
 //! A report as one HTML page. Every value goes through maud, which escapes it.
 
 mod chart;
+mod curves;
+mod matrix;
 mod plot;
+mod ranking;
 mod rules;
 mod sections;
 mod summary;

@@ -1,6 +1,7 @@
 //! The parts of a report, gathered before it is rendered.
 
 use clearcut_model::{Catalog, Classifier, Explanation, Note, RuleList, Schema, Working};
+use clearcut_validation::{Comparison, Evaluation};
 
 use crate::content::data::Data;
 use crate::{page, terminal};
@@ -15,6 +16,8 @@ pub struct Report<'a> {
     pub(crate) model: Option<&'a dyn Classifier>,
     pub(crate) rules: Option<&'a RuleList>,
     pub(crate) steps: Option<&'a Working>,
+    pub(crate) evaluation: Option<&'a Evaluation>,
+    pub(crate) comparison: Option<&'a Comparison>,
     pub(crate) explanation: Option<&'a Explanation>,
     pub(crate) learners: Option<Catalog<'a>>,
     pub(crate) notes: Vec<&'a Note>,
@@ -76,6 +79,18 @@ impl<'a> Report<'a> {
     /// The steps of training, which the terminal never cuts short.
     pub fn steps(mut self, steps: &'a Working) -> Self {
         self.steps = Some(steps);
+        self
+    }
+
+    /// How good some predictions are. The page adds their curves.
+    pub fn evaluation(mut self, evaluation: &'a Evaluation) -> Self {
+        self.evaluation = Some(evaluation);
+        self
+    }
+
+    /// Learners ranked on the same rows.
+    pub fn comparison(mut self, comparison: &'a Comparison) -> Self {
+        self.comparison = Some(comparison);
         self
     }
 

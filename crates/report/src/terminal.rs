@@ -4,7 +4,7 @@ use anstyle::{AnsiColor, Style};
 use clearcut_model::text::{WIDTH, wrap};
 use clearcut_model::{Block, Classifier, Diagram, Explanation, Item, Note, Working};
 
-use crate::content::{explanation, model};
+use crate::content::{comparison, explanation, matrix, model, quality};
 use crate::shape::Shape;
 use crate::{Length, Report};
 
@@ -51,6 +51,22 @@ pub(crate) fn render(report: &Report<'_>, length: Length) -> String {
     }
     if let Some(rules) = report.rules {
         screen.section("Rules", [screen.cut(rules.to_string())]);
+    }
+    if let Some(evaluation) = report.evaluation {
+        let parts = [
+            quality::scores(evaluation),
+            matrix::matrix(evaluation.confusion_matrix()),
+            quality::classes(evaluation, length),
+            quality::thresholds(evaluation),
+        ];
+        screen.section("Quality", parts.iter().map(text));
+    }
+    if let Some(comparison) = report.comparison {
+        let parts = [
+            comparison::standings(comparison),
+            comparison::verdicts(comparison),
+        ];
+        screen.section("Comparison", parts.iter().map(text));
     }
     if let Some(explanation) = report.explanation {
         screen.explanation(explanation);

@@ -74,20 +74,6 @@ pub(super) fn plot(chart: &Chart, frame: Frame, colors: Colors<'_>) -> Markup {
     }
 }
 
-/// The points of a curve in the unit square that are far enough apart to see, with both its ends.
-pub(super) fn thinned(points: impl IntoIterator<Item = Point>) -> Vec<Point> {
-    const UNSEEN: f64 = 0.003;
-    let is_near = |a: &Point, b: &Point| (a.0 - b.0).abs().max((a.1 - b.1).abs()) < UNSEEN;
-    let mut kept: Vec<Point> = Vec::new();
-    for point in points {
-        match &mut kept[..] {
-            [.., before, last] if is_near(before, last) => *last = point,
-            _ => kept.push(point),
-        }
-    }
-    kept
-}
-
 fn finite(points: &[Point]) -> impl Iterator<Item = Point> {
     points
         .iter()
@@ -174,7 +160,7 @@ impl Axis {
 
 #[cfg(test)]
 mod tests {
-    use super::{Axis, thinned};
+    use super::Axis;
 
     #[test]
     fn ticks_are_round_and_cover_the_values() {
@@ -182,14 +168,5 @@ mod tests {
         let labels: Vec<String> = axis.ticks.iter().map(|&tick| axis.label(tick)).collect();
         assert_eq!(labels, ["0", "5k", "10k", "15k", "20k"]);
         assert!((0.0..=1.0).contains(&Axis::over([7.0]).share(7.0)));
-    }
-
-    #[test]
-    fn thinning_keeps_the_ends_and_the_corner() {
-        let steps = || (0..=100_000).map(|step| f64::from(step) / 1e5);
-        let kept = thinned(steps().map(|y| (0.0, y)).chain([(1.0, 1.0)]));
-        assert!(kept.len() < 400);
-        assert_eq!((kept[0], kept[kept.len() - 1]), ((0.0, 0.0), (1.0, 1.0)));
-        assert!(kept.iter().any(|&(x, y)| x == 0.0 && y > 0.996));
     }
 }

@@ -3,14 +3,18 @@
 use clearcut_export::palette;
 use clearcut_model::text::visible;
 use clearcut_model::{Classifier, Explanation, Item, Note};
+use clearcut_validation::{Comparison, Evaluation};
 use maud::{Markup, html};
 
 use super::chart::{Colors, NEUTRAL, bar, charts};
+use super::curves::curves;
+use super::matrix::matrix;
+use super::ranking::ranking;
 use super::rules::rules;
 use super::tree::tree;
 use super::working::working;
-use crate::Report;
-use crate::content::{explanation, model};
+use crate::content::{comparison, explanation, model, quality};
+use crate::{Length, Report};
 
 const MOST_IMPORTANCES: usize = 20;
 
@@ -39,6 +43,7 @@ pub(super) fn sections(report: &Report<'_>) -> Vec<Section> {
         })
         .and_then(Classifier::rules);
     let all = [
+        ("Comparison", report.comparison.map(standings)),
         ("Answer", row.map(answer)),
         ("Why", row.and_then(Explanation::working).map(working)),
         (
@@ -51,6 +56,7 @@ pub(super) fn sections(report: &Report<'_>) -> Vec<Section> {
         ),
         ("Charts", fitted.and_then(own_charts)),
         ("Rules", report.rules.or(own_rules.as_ref()).map(rules)),
+        ("Quality", report.evaluation.map(scores)),
         ("What matters", fitted.and_then(importances)),
         (
             "Working",
@@ -71,6 +77,24 @@ pub(super) fn sections(report: &Report<'_>) -> Vec<Section> {
             .map(|body| Section { title, body })
     };
     all.into_iter().filter_map(section).collect()
+}
+
+fn standings(learners: &Comparison) -> Markup {
+    html! { (ranking(learners)) (working(&comparison::standings(learners))) }
+}
+
+fn scores(evaluation: &Evaluation) -> Markup {
+    html! {
+        (working(&quality::scores(evaluation)))
+        (matrix(evaluation.confusion_matrix()))
+        (working(&quality::classes(evaluation, Length::Short)))
+        p.hint {
+            "Precision is the share of a class's predictions that are right, recall the share of "
+            "its rows that are found, and specificity the share of other rows that are kept out of it."
+        }
+        (curves(evaluation))
+        (working(&quality::thresholds(evaluation)))
+    }
 }
 
 fn answer(row: &Explanation) -> Markup {

@@ -1,29 +1,104 @@
 //! The top of the page: what a reader in a hurry should know.
 
 use clearcut_model::text::visible;
+use clearcut_model::{Classifier, Item};
+use clearcut_validation::Evaluation;
 use maud::{Markup, html};
 
 use crate::Report;
 use crate::content::{explanation, model};
-use crate::words::counted;
+use crate::words::{counted, decimal, percent, range};
 
 pub(super) fn summary(report: &Report<'_>) -> Markup {
     let warnings = report.notes.iter().filter(|note| note.is_warning()).count();
     html! {
-        p.lead { (visible(&sentences(report).join(" "))) }
-        @if warnings > 0 {
-            p { a href="#notes" { (counted(warnings as f64, "warning", "warnings")) } " should be read before relying on this." }
+        @for paragraph in paragraphs(report).iter().filter(|sentences| !sentences.is_empty()) {
+            p.lead { (visible(&paragraph.join(" "))) }
         }
+        @if warnings > 0 {
+            p.lead {
+                "Before relying on this, read "
+                a href="#notes" { (counted(warnings as f64, "warning", "warnings")) } "."
+            }
+        }
+        @if let Some(evaluation) = report.evaluation { (tiles(evaluation)) }
     }
 }
 
-fn sentences(report: &Report<'_>) -> Vec<String> {
-    let mut sentences = Vec::new();
-    sentences.extend(report.explanation.map(explanation::answer));
-    if let Some(fitted) = report.model {
-        sentences.push(format!("{}.", model::caption(fitted)));
-        sentences.extend(model::main_columns(fitted));
+fn paragraphs(report: &Report<'_>) -> Vec<Vec<String>> {
+    let mut about = Vec::new();
+    about.extend(report.explanation.map(explanation::answer));
+    about.extend(report.model.map(introduction));
+    about.extend(report.model.and_then(model::main_columns));
+    if let Some(comparison) = report.comparison {
+        about.extend_from_slice(comparison.verdicts());
     }
-    sentences.extend(report.data.map(|data| data.task()));
+    if about.is_empty() && report.evaluation.is_none() {
+        about.extend(report.data.map(|data| data.task()));
+    }
+    vec![about, report.evaluation.map(verdict).unwrap_or_default()]
+}
+
+fn introduction(fitted: &dyn Classifier) -> String {
+    let schema = fitted.schema();
+    format!(
+        "{}, trained on {} to predict {}.",
+        model::caption(fitted),
+        counted(schema.class_counts().iter().sum(), "row", "rows"),
+        schema.target().name(),
+    )
+}
+
+fn verdict(evaluation: &Evaluation) -> Vec<String> {
+    let constant = evaluation.best_constant();
+    let mut sentences = vec![format!(
+        "Judged from {}, {} of the answers are right, against {} for always answering {}.",
+        evaluation.method(),
+        Item::share(evaluation.accuracy()),
+        Item::share(constant.accuracy()),
+        constant.class(),
+    )];
+    if evaluation.cost().is_some() {
+        let [cost, mark] = [evaluation.cost(), constant.cost()].map(decimal);
+        sentences.push(format!("The mean cost of a row is {cost}, against {mark}."));
+    }
+    let positive = evaluation
+        .positive()
+        .and_then(|name| evaluation.class(name));
+    if let Some((name, Some(recall))) = positive.map(|class| (class.name(), class.recall())) {
+        sentences.push(format!(
+            "Of the rows that are {name}, {} are found.",
+            Item::share(recall)
+        ));
+    }
     sentences
+}
+
+fn tiles(evaluation: &Evaluation) -> Markup {
+    let constant = evaluation.best_constant();
+    let tile = |name: &str, value: Item, detail: String| {
+        html! { div { dt { (name) } dd.value { (value) } dd { (visible(&detail)) } } }
+    };
+    let likely = |range: String| {
+        if range.is_empty() {
+            range
+        } else {
+            format!("95% interval {range}")
+        }
+    };
+    let always = format!("always answering {}", constant.class());
+    html! { dl.tiles {
+        @if evaluation.cost().is_some() {
+            (tile("Cost per row", decimal(evaluation.cost()), likely(range(evaluation.cost_interval(), decimal))))
+            (tile("Cost to beat", decimal(constant.cost()), always.clone()))
+        }
+        (tile("Accuracy", Item::share(evaluation.accuracy()), likely(range(evaluation.accuracy_interval(), percent))))
+        @if evaluation.cost().is_none() {
+            (tile("Accuracy to beat", Item::share(constant.accuracy()), always))
+            (tile("Balanced accuracy", percent(evaluation.balanced_accuracy()), "every class counts the same".into()))
+        }
+        @if evaluation.roc_auc().is_some() {
+            (tile("ROC AUC", decimal(evaluation.roc_auc()), "1 is perfect, 0.5 is guessing".into()))
+        }
+    } }
 }
