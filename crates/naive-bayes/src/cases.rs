@@ -35,7 +35,7 @@ pub(crate) fn sorted_cases(column: &Column, data: &Dataset) -> Vec<Case> {
 
 /// Consecutive rows, few enough that a column of them stays in cache, grouped by class.
 ///
-/// Grouping once lets every column sum one class at a time, in vector registers.
+/// Grouping once lets every column sum one class at a time, in registers.
 pub(crate) struct Block {
     pub(crate) start: usize,
     /// Each class that occurs, with the offsets of its rows from `start`.
@@ -43,7 +43,7 @@ pub(crate) struct Block {
 }
 
 impl Block {
-    pub(crate) const ROWS: usize = 2048;
+    const ROWS: usize = 2048;
 
     pub(crate) fn all(data: &Dataset) -> Vec<Self> {
         let block = |(number, labels): (usize, &[u32])| {

@@ -1,10 +1,15 @@
 //! Means and deviations that neither overflow nor underflow, and that merge.
 
+use std::ops::Range;
+
 use clearcut_model::dataset::{Column, Dataset};
 use serde::{Deserialize, Serialize};
 
 use crate::Variance;
 use crate::cases::Block;
+
+/// Outside these, a square may have overflowed, or underflowed enough to matter.
+const SAFE_VARIANCES: Range<f64> = 1e-250..f64::INFINITY;
 
 /// The weight, mean and spread of some numbers. The spread is kept as the population deviation,
 /// whose square can lie outside the range of an `f64`. It is exactly 0 if they are all equal.
@@ -28,34 +33,77 @@ impl Moments {
     /// The moments of each class's known cells.
     pub(crate) fn by_class(column: &Column, data: &Dataset, blocks: &[Block]) -> Vec<Self> {
         let mut moments = vec![Self::default(); data.classes().len()];
-        let size = Block::ROWS.min(data.len());
-        let (mut cells, mut values, mut weights) =
-            (vec![0.0; size], vec![0.0; size], vec![1.0; size]);
+        let (all_cells, all_weights) = (column.cells(), data.predictors().weights());
+        let mut known = Vec::new();
         for block in blocks {
-            column.copy_cells(block.start, &mut cells);
+            let cells = &all_cells[block.start..];
             for (class, offsets) in &block.groups {
-                let known = gather_known(&cells, &cells, offsets, &mut values);
-                if let Some(all) = data.predictors().weights() {
-                    gather_known(&cells, &all[block.start..], offsets, &mut weights);
-                }
-                let part = Self::of(&values[..known], &weights[..known]);
+                let plain = all_weights
+                    .is_none()
+                    .then(|| Self::in_one_pass(cells, offsets));
+                let part = plain.flatten().unwrap_or_else(|| {
+                    let rows = offsets
+                        .iter()
+                        .map(|&offset| block.start + usize::from(offset));
+                    known.clear();
+                    known.extend(rows.map(|row| (all_cells[row], data.weight(row))));
+                    known.retain(|(value, _)| !value.is_nan());
+                    Self::in_two_passes(&known)
+                });
                 moments[*class] = moments[*class].merge(part);
             }
         }
         moments
     }
 
-    fn of(values: &[f64], weights: &[f64]) -> Self {
-        // Below this, squares that underflowed could have mattered.
-        const LEAST_SAFE_VARIANCE: f64 = 1e-250;
-        let Some(&first) = values.first() else {
+    /// The common case: rows of weight 1. There is no answer if a cell is missing or extreme.
+    ///
+    /// Gaps are measured from one of the cells, so the subtraction at the end loses at most as
+    /// many digits as the number of rows in a block has.
+    fn in_one_pass(cells: &[f64], offsets: &[u16]) -> Option<Self> {
+        // With a single running sum, each addition would wait for the last.
+        const LANES: usize = 4;
+        let first = cells[usize::from(*offsets.first()?)];
+        let (mut sums, mut squares, mut bits) = ([0.0; LANES], [0.0; LANES], [0; LANES]);
+        let mut add = |lane: usize, offset: u16| {
+            let gap = cells[usize::from(offset)] - first;
+            sums[lane] += gap;
+            squares[lane] += gap * gap;
+            bits[lane] |= gap.to_bits();
+        };
+        let (runs, rest) = offsets.as_chunks::<LANES>();
+        for run in runs {
+            (0..LANES).for_each(|lane| add(lane, run[lane]));
+        }
+        rest.iter().for_each(|&offset| add(0, offset));
+        let weight = offsets.len() as f64;
+        let shift = sums.iter().sum::<f64>() / weight;
+        let variance = squares.iter().sum::<f64>() / weight - shift * shift;
+        let is_constant = bits == [0; LANES];
+        (is_constant || SAFE_VARIANCES.contains(&variance)).then(|| Self {
+            weight,
+            mean: first + shift,
+            spread: variance.sqrt(),
+        })
+    }
+
+    /// Takes pairs of value and weight. Extreme values are merged one by one, which is slow.
+    fn in_two_passes(cases: &[(f64, f64)]) -> Self {
+        let Some(&(first, _)) = cases.first() else {
             return Self::default();
         };
-        let weight = weighted_sum(values, weights, |_| 1.0);
-        let mean = first + weighted_sum(values, weights, |value| value - first) / weight;
-        let variance = weighted_sum(values, weights, |value| (value - mean).powi(2)) / weight;
-        let is_safe = (LEAST_SAFE_VARIANCE..f64::INFINITY).contains(&variance);
-        if is_safe || values.iter().all(|&value| value == first) {
+        let weight: f64 = cases.iter().map(|case| case.1).sum();
+        let shift: f64 = cases
+            .iter()
+            .map(|(value, weight)| weight * (value - first))
+            .sum();
+        let mean = first + shift / weight;
+        let squares: f64 = cases
+            .iter()
+            .map(|(value, weight)| weight * (value - mean).powi(2))
+            .sum();
+        let variance = squares / weight;
+        if SAFE_VARIANCES.contains(&variance) || cases.iter().all(|case| case.0 == first) {
             let spread = variance.sqrt();
             return Self {
                 weight,
@@ -63,9 +111,9 @@ impl Moments {
                 spread,
             };
         }
-        let singles = values.iter().zip(weights);
-        singles
-            .map(|(&value, &weight)| Self::single(value, weight))
+        cases
+            .iter()
+            .map(|&(value, weight)| Self::single(value, weight))
             .sum()
     }
 
@@ -105,31 +153,4 @@ impl std::iter::Sum for Moments {
     fn sum<I: Iterator<Item = Self>>(parts: I) -> Self {
         parts.fold(Self::default(), Self::merge)
     }
-}
-
-/// Copies `from` at the offsets whose cells are known, without branching, and counts them.
-fn gather_known(cells: &[f64], from: &[f64], offsets: &[u16], out: &mut [f64]) -> usize {
-    let mut known = 0;
-    for offset in offsets.iter().map(|&offset| usize::from(offset)) {
-        out[known] = from[offset];
-        known += usize::from(!cells[offset].is_nan());
-    }
-    known
-}
-
-/// Keeps several running sums, since a single one would make each addition wait for the last.
-fn weighted_sum(values: &[f64], weights: &[f64], term: impl Fn(f64) -> f64) -> f64 {
-    const LANES: usize = 8;
-    let (values, last_values) = values.as_chunks::<LANES>();
-    let (weights, last_weights) = weights.as_chunks::<LANES>();
-    let mut sums = [0.0; LANES];
-    for (values, weights) in values.iter().zip(weights) {
-        for lane in 0..LANES {
-            sums[lane] += weights[lane] * term(values[lane]);
-        }
-    }
-    let last = last_values.iter().zip(last_weights);
-    last.map(|(&value, weight)| weight * term(value))
-        .chain(sums)
-        .sum()
 }
