@@ -1,0 +1,99 @@
+//! The command line, and the groups of flags that several commands share.
+
+mod columns;
+mod deciding;
+mod judging;
+mod learning;
+mod presenting;
+mod reading;
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use clap::error::ErrorKind;
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser};
+
+use crate::commands::Command;
+use crate::input::Input;
+pub(crate) use columns::{Columns, Loaded};
+pub(crate) use deciding::{Deciding, Gates, announce};
+pub(crate) use judging::Judging;
+pub(crate) use learning::Learning;
+pub(crate) use presenting::{Presenting, json_object};
+pub(crate) use reading::{Reading, comma_list, numeric_field, texts};
+
+/// Classifiers that people can read: naive Bayes, decision trees and rules
+#[derive(Parser)]
+#[command(name = "clearcut", version, max_term_width = 100, after_help = EXAMPLES)]
+pub(crate) struct Arguments {
+    #[command(subcommand)]
+    pub(crate) command: Command,
+    /// How many threads to use [default: one for each core]
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024), display_order = 99)]
+    pub(crate) threads: Option<u16>,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  clearcut describe loans.csv                 what is in the table, and what looks wrong
+  clearcut compare loans.csv                  which learner suits it
+  clearcut train loans.csv -o loans.json      a tree, and how good it is
+  clearcut predict loans.json new.csv         answers for new rows
+
+A table is CSV, TSV, ARFF, JSON, JSON Lines, xlsx or Parquet, perhaps gzipped; `-` is standard input.
+Exit status: 0 on success, 1 for an unmet --require, 2 for bad usage or input.";
+
+impl Arguments {
+    /// Reads the command line. On bad usage or `--help`, it prints and exits.
+    pub(crate) fn from_environment() -> Self {
+        let matches = Self::command().get_matches_from(attach_steps_depth(std::env::args_os()));
+        if let Some(path) = matches
+            .subcommand()
+            .and_then(|(_, flags)| overwritten_input(flags))
+        {
+            let message = format!(
+                "`{}` is also an input, which writing to it would destroy\n",
+                path.display()
+            );
+            clap::Error::raw(ErrorKind::ArgumentConflict, message).exit();
+        }
+        Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
+    }
+}
+
+/// An output file, which is any `PathBuf` argument, that is also an [`Input`].
+fn overwritten_input(flags: &ArgMatches) -> Option<&PathBuf> {
+    let inputs = flags
+        .ids()
+        .filter_map(|id| flags.try_get_one::<Input>(id.as_str()).ok()?);
+    let files: Vec<PathBuf> = inputs
+        .filter_map(|input| input.path()?.canonicalize().ok())
+        .collect();
+    let mut outputs = flags
+        .ids()
+        .filter_map(|id| flags.try_get_one::<PathBuf>(id.as_str()).ok()?);
+    outputs.find(|output| {
+        output.is_file()
+            && output
+                .canonicalize()
+                .is_ok_and(|output| files.contains(&output))
+    })
+}
+
+/// Turns `--steps 2` into `--steps=2`. The depth is optional, so in `--steps loans.csv` the next
+/// word is the table.
+fn attach_steps_depth(words: impl Iterator<Item = OsString>) -> Vec<OsString> {
+    let mut joined: Vec<OsString> = Vec::new();
+    for word in words {
+        let is_depth = word
+            .to_str()
+            .is_some_and(|word| word.parse::<usize>().is_ok());
+        match joined.last_mut() {
+            Some(flag) if is_depth && flag == "--steps" => {
+                flag.extend(["=".as_ref(), word.as_os_str()])
+            }
+            _ => joined.push(word),
+        }
+    }
+    joined
+}

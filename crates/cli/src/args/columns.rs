@@ -1,0 +1,102 @@
+//! The flags that give columns their parts, and the loading of a table to learn from.
+
+use clap::Args;
+use clearcut_dataset::{Dataset, Field, Reader, Table};
+use clearcut_model::{Error, ErrorKind, Note};
+use clearcut_report::Target;
+
+use super::{Reading, texts};
+use crate::console;
+use crate::input::Input;
+
+#[derive(Args)]
+#[command(next_help_heading = "Columns")]
+pub(crate) struct Columns {
+    /// The column to predict [default: the last]
+    #[arg(long, short, value_name = "COL")]
+    target: Option<String>,
+    /// How many rows each row stands for
+    #[arg(long, value_name = "COL")]
+    pub(crate) weight: Option<String>,
+    /// Leave this column out
+    #[arg(long, value_name = "COL")]
+    drop: Vec<String>,
+    /// Keep this column, though it looks like a row identifier or free text
+    #[arg(long, value_name = "COL")]
+    keep: Vec<String>,
+    #[command(flatten)]
+    pub(crate) reading: Reading,
+}
+
+/// A table ready to learn from, and what there is to say about it.
+pub(crate) struct Loaded {
+    pub(crate) data: Dataset,
+    pub(crate) notes: Vec<Note>,
+}
+
+impl Columns {
+    pub(crate) fn target_choice(&self) -> Target {
+        if self.target.is_some() {
+            Target::Named
+        } else {
+            Target::LastColumn
+        }
+    }
+
+    pub(crate) fn reader(&self) -> Reader {
+        let reader = texts(&self.drop).fold(self.reading.reader(), Reader::drop);
+        texts(&self.keep).fold(reader, Reader::keep)
+    }
+
+    /// The whole table with its weights.
+    pub(crate) fn table(&self, input: &Input) -> Result<Table, Error> {
+        let table = console::with_progress("reading", || input.table(&self.reader()))?;
+        self.weighted(table).map_err(|error| input.blame(error))
+    }
+
+    pub(crate) fn weighted(&self, table: Table) -> Result<Table, Error> {
+        self.weight
+            .as_ref()
+            .map_or(Ok(table.clone()), |weight| table.weighted_by(weight))
+    }
+
+    /// The named target, or else the last column that has no other part.
+    pub(crate) fn target<'a>(
+        &'a self,
+        table: &'a Table,
+        fold_column: Option<&str>,
+    ) -> Result<&'a str, Error> {
+        if let Some(target) = &self.target {
+            return Ok(table.column(target)?.field().name());
+        }
+        let taken = fold_column
+            .map(|column| table.column(column))
+            .transpose()?
+            .map(|column| column.field().name());
+        let names = table
+            .columns()
+            .iter()
+            .map(|column| column.field())
+            .map(Field::name);
+        names
+            .rev()
+            .find(|&name| Some(name) != taken)
+            .ok_or_else(|| Error::new(ErrorKind::Data, "there is no column to predict"))
+    }
+
+    /// Reads a table to learn from.
+    pub(crate) fn load(&self, input: &Input, fold_column: Option<&str>) -> Result<Loaded, Error> {
+        let table = self.table(input)?;
+        self.prepare(&table, fold_column)
+            .map_err(|error| input.blame(error))
+    }
+
+    fn prepare(&self, table: &Table, fold_column: Option<&str>) -> Result<Loaded, Error> {
+        let target = self.target(table, fold_column)?;
+        let data = Dataset::classification(table, target)?;
+        Ok(Loaded {
+            data,
+            notes: table.notes().to_vec(),
+        })
+    }
+}

@@ -1,0 +1,191 @@
+//! The flags that say how a table is read.
+
+use clap::Args;
+use clearcut_dataset::{DateOrder, Decimal, Error, Field, Reader, Table};
+use clearcut_model::Classifier;
+
+#[derive(Args)]
+#[command(next_help_heading = "Reading the table")]
+pub(crate) struct Reading {
+    /// The character between cells, or `tab`
+    #[arg(long, value_name = "CHAR", value_parser = delimiter)]
+    delimiter: Option<char>,
+    /// The first row is data; the columns are column1, column2, ...
+    #[arg(long, conflicts_with = "header_line")]
+    no_header: bool,
+    /// The column names are on this line
+    #[arg(long, value_name = "N")]
+    header_line: Option<u64>,
+    /// Leave out this line, such as a totals or units row
+    #[arg(long, value_name = "N", value_delimiter = ',')]
+    skip_line: Vec<u64>,
+    /// This line is data, though it looks like totals or units
+    #[arg(long, value_name = "N", value_delimiter = ',')]
+    keep_line: Vec<u64>,
+    /// The encoding, such as windows-1252 [default: UTF-8, or as a byte-order mark says]
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<String>,
+    /// The worksheet, by name or number
+    #[arg(long, value_name = "NAME")]
+    sheet: Option<String>,
+    /// The decimal mark
+    #[arg(long, value_name = "point|comma", value_parser = decimal)]
+    decimal: Option<Decimal>,
+    /// Whether 01/02/2024 has the day or the month first
+    #[arg(long, value_name = "dmy|mdy", value_parser = date_order)]
+    date_order: Option<DateOrder>,
+    /// A text that means a missing cell
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    missing: Vec<String>,
+    /// Read this column as levels
+    #[arg(long, value_name = "COL")]
+    nominal: Vec<String>,
+    /// Read this column as numbers
+    #[arg(long, value_name = "COL")]
+    numeric: Vec<String>,
+    /// Read this column as levels in this order
+    #[arg(long, value_name = "COL=LOW,MID,HIGH", value_parser = ordered)]
+    ordered: Vec<(String, Vec<String>)>,
+    /// Read one text as another in this column; saved with the model
+    #[arg(long, value_name = "COL:FROM=TO", value_parser = recode)]
+    recode: Vec<[String; 3]>,
+}
+
+impl Reading {
+    pub(crate) fn reader(&self) -> Reader {
+        let mut reader = self.reader_of_any_file();
+        reader = self
+            .header_line
+            .into_iter()
+            .fold(reader, Reader::header_line);
+        reader = self
+            .skip_line
+            .iter()
+            .copied()
+            .fold(reader, Reader::skip_line);
+        self.keep_line
+            .iter()
+            .copied()
+            .fold(reader, Reader::keep_line)
+    }
+
+    /// Without the flags that name lines, which are about one file.
+    pub(crate) fn reader_of_any_file(&self) -> Reader {
+        let mut reader = if self.no_header {
+            Reader::new().no_header()
+        } else {
+            Reader::new()
+        };
+        reader = self.delimiter.into_iter().fold(reader, Reader::delimiter);
+        reader = texts(&self.encoding).fold(reader, Reader::encoding);
+        reader = texts(&self.sheet).fold(reader, Reader::sheet);
+        reader = self.decimal.into_iter().fold(reader, Reader::decimal);
+        reader = self.date_order.into_iter().fold(reader, Reader::date_order);
+        reader = texts(&self.missing).fold(reader, Reader::missing);
+        reader = texts(&self.nominal).fold(reader, Reader::nominal);
+        reader = texts(&self.numeric).fold(reader, Reader::numeric);
+        reader = self
+            .ordered
+            .iter()
+            .fold(reader, |reader, (column, levels)| {
+                reader.ordered(column, levels)
+            });
+        self.recode
+            .iter()
+            .fold(reader, |reader, [column, from, to]| {
+                reader.recode(column, from, to)
+            })
+    }
+
+    /// Reads the columns that `model` uses, and the `extra` ones, as its training table was read.
+    pub(crate) fn reader_for(&self, model: &dyn Classifier, extra: &[Field]) -> Reader {
+        let schema = model.schema();
+        let used = model
+            .used_columns()
+            .into_iter()
+            .map(|column| &schema.fields()[column]);
+        let fields: Vec<Field> = used.chain(extra).cloned().collect();
+        self.reader().scoring(&fields, schema.conventions())
+    }
+}
+
+/// The field with which to read a column of weights beside a model's own.
+pub(crate) fn numeric_field(name: &str) -> Result<Field, Error> {
+    let table = Table::builder().numeric(name, None::<f64>).build()?;
+    Ok(table.column(name)?.field().clone())
+}
+
+/// The values of an optional or repeated flag.
+pub(crate) fn texts<'a>(
+    values: impl IntoIterator<Item = &'a String>,
+) -> impl Iterator<Item = &'a str> {
+    values.into_iter().map(String::as_str)
+}
+
+fn delimiter(text: &str) -> Result<char, &'static str> {
+    match text {
+        "tab" | "\\t" => Ok('\t'),
+        _ => text.parse().map_err(|_| "expected one character, or `tab`"),
+    }
+}
+
+fn decimal(text: &str) -> Result<Decimal, &'static str> {
+    match text {
+        "point" | "." => Ok(Decimal::Point),
+        "comma" | "," => Ok(Decimal::Comma),
+        _ => Err("expected `point` or `comma`"),
+    }
+}
+
+fn date_order(text: &str) -> Result<DateOrder, &'static str> {
+    match text {
+        "dmy" => Ok(DateOrder::DayFirst),
+        "mdy" => Ok(DateOrder::MonthFirst),
+        _ => Err("expected `dmy` or `mdy`"),
+    }
+}
+
+fn ordered(text: &str) -> Result<(String, Vec<String>), &'static str> {
+    let (column, levels) = text.split_once('=').ok_or("expected COL=LOW,MID,HIGH")?;
+    Ok((column.to_owned(), comma_list(levels)))
+}
+
+/// The items of a list in which double quotes protect a comma, as in a CSV file.
+pub(crate) fn comma_list(text: &str) -> Vec<String> {
+    let mut list = csv::ReaderBuilder::new()
+        .has_headers(false)
+        .trim(csv::Trim::All)
+        .from_reader(text.as_bytes());
+    list.deserialize().flatten().next().unwrap_or_default()
+}
+
+fn recode(text: &str) -> Result<[String; 3], &'static str> {
+    let usage = "expected COL:FROM=TO";
+    let (column, change) = text.split_once(':').ok_or(usage)?;
+    // Levels such as `>=7` hold the sign too; there it follows `<` or `>`.
+    let is_sign = |&(at, _): &(usize, &str)| !change[..at].ends_with(['<', '>']);
+    let (at, _) = change
+        .match_indices('=')
+        .find(is_sign)
+        .or(change.match_indices('=').next())
+        .ok_or(usage)?;
+    Ok([column, &change[..at], &change[at + 1..]].map(str::to_owned))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn levels_may_hold_the_signs_that_flags_use() {
+        assert_eq!(
+            recode("years:>=7=>=seven").unwrap(),
+            ["years", ">=7", ">=seven"]
+        );
+        assert_eq!(recode("time:9:00=").unwrap(), ["time", "9:00", ""]);
+        assert_eq!(
+            ordered(r#"size=<=1, "1,5",big"#).unwrap().1,
+            ["<=1", "1,5", "big"]
+        );
+    }
+}

@@ -1,0 +1,63 @@
+//! One module for each command, with its own flags and its wiring.
+
+mod compare;
+mod evaluate;
+mod explain;
+mod export;
+mod learners;
+mod metrics;
+mod predict;
+mod rules;
+mod show;
+mod train;
+
+use clap::{CommandFactory, Subcommand};
+use clearcut_model::Error;
+
+use crate::args::Arguments;
+use crate::{Outcome, console};
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    Train(train::Train),
+    Compare(compare::Compare),
+    Evaluate(evaluate::Evaluate),
+    Predict(predict::Predict),
+    Explain(explain::Explain),
+    Show(show::Show),
+    Rules(rules::Rules),
+    Export(export::Export),
+    Metrics(metrics::Metrics),
+    Learners(learners::Learners),
+    /// Print the completion script for a shell
+    #[command(
+        after_help = "Example:\n  clearcut completions bash > ~/.local/share/bash-completion/completions/clearcut"
+    )]
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}
+
+impl Command {
+    pub(crate) fn run(&self) -> Result<Outcome, Error> {
+        match self {
+            Self::Train(command) => return command.run(),
+            Self::Evaluate(command) => return command.run(),
+            Self::Metrics(command) => return command.run(),
+            Self::Compare(command) => command.run()?,
+            Self::Predict(command) => command.run()?,
+            Self::Explain(command) => command.run()?,
+            Self::Show(command) => command.run()?,
+            Self::Rules(command) => command.run()?,
+            Self::Export(command) => command.run()?,
+            Self::Learners(command) => command.run()?,
+            Self::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(*shell, &mut Arguments::command(), "clearcut", &mut script);
+                console::print(&String::from_utf8_lossy(&script))?;
+            }
+        }
+        Ok(Outcome::Done)
+    }
+}

@@ -1,0 +1,40 @@
+//! `clearcut evaluate`
+
+use clap::Args;
+use clearcut_model::Error;
+
+use crate::Outcome;
+use crate::args::{Judging, numeric_field};
+use crate::input::Input;
+
+/// Judge a saved model on labelled rows
+#[derive(Args)]
+#[command(after_help = "Examples:
+  clearcut evaluate loans.json last-month.csv
+  clearcut evaluate loans.json last-month.csv --positive bad --require 'recall>=0.6'")]
+pub(crate) struct Evaluate {
+    /// The model file
+    model: Input,
+    /// Rows that hold the model's target column
+    data: Input,
+    #[command(flatten)]
+    judging: Judging,
+}
+
+impl Evaluate {
+    pub(super) fn run(&self) -> Result<Outcome, Error> {
+        let model = self.model.model()?;
+        let mut extra = vec![model.schema().target().clone()];
+        extra.extend(
+            self.judging
+                .weight
+                .as_deref()
+                .map(numeric_field)
+                .transpose()?,
+        );
+        let reader = self.judging.reading.reader_for(&model, &extra);
+        self.judging.run(&self.data, &reader, |judge, batches| {
+            judge.model_in_batches(&model, batches)
+        })
+    }
+}

@@ -1,0 +1,110 @@
+//! `clearcut explain`
+
+use clap::Args;
+use clearcut_model::{Classifier, ClassifierExt, Error, ErrorKind, Explanation, Note};
+use clearcut_report::Report;
+
+use crate::args::{Presenting, Reading};
+use crate::input::Input;
+
+/// Show why one row gets its answer, and what would change it
+#[derive(Args)]
+#[command(after_help = "Examples:
+  clearcut explain loans.json new.csv --row 17
+  clearcut explain weather.json outlook=sunny humidity=high windy=?")]
+pub(crate) struct Explain {
+    /// The model file
+    model: Input,
+    /// A table with --row, or else the row's values; `?` is missing
+    #[arg(value_name = "DATA | NAME=VALUE")]
+    values: Vec<String>,
+    /// The row of the table, counted from 1 below the header
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    row: Option<u32>,
+    #[command(flatten)]
+    presenting: Presenting,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+impl Explain {
+    pub(super) fn run(&self) -> Result<(), Error> {
+        let model = self.model.model()?;
+        let mut notes = Vec::new();
+        let explanation = match (self.row, &self.values[..]) {
+            (None, pairs) => explain_pairs(&model, pairs)?,
+            (Some(row), [data]) => {
+                self.explain_row(&model, &Input::from(data), row as usize, &mut notes)?
+            }
+            (Some(_), _) => {
+                return Err(Error::new(
+                    ErrorKind::Setting,
+                    "--row needs one table, and no NAME=VALUE",
+                ));
+            }
+        };
+        notes.extend_from_slice(explanation.notes());
+        self.presenting.show(
+            Report::new(self.model.name()).explanation(&explanation),
+            || &explanation,
+            &notes,
+        )
+    }
+
+    fn explain_row(
+        &self,
+        model: &dyn Classifier,
+        data: &Input,
+        row: usize,
+        notes: &mut Vec<Note>,
+    ) -> Result<Explanation, Error> {
+        let mut before = 0;
+        for batch in data.batches(&self.reading.reader_for(model, &[]))? {
+            let batch = batch?;
+            notes.extend_from_slice(batch.notes());
+            if row <= before + batch.len() {
+                let columns = batch.columns().iter();
+                return model.explain(
+                    columns.map(|column| (column.field().name(), column.value(row - before - 1))),
+                );
+            }
+            before += batch.len();
+        }
+        Err(data.blame(Error::new(
+            ErrorKind::Data,
+            format!("there is no row {row}: the last is {before}"),
+        )))
+    }
+}
+
+fn explain_pairs(model: &dyn Classifier, words: &[String]) -> Result<Explanation, Error> {
+    let names = || {
+        model
+            .schema()
+            .fields()
+            .iter()
+            .chain([model.schema().target()])
+            .map(|field| field.name())
+    };
+    let is_column = |name: &str| names().any(|known| known.to_lowercase() == name.to_lowercase());
+    let pair = |word| {
+        // Names and levels may hold `=` themselves.
+        let splits = || str::match_indices(word, '=').map(|(at, _)| (&word[..at], &word[at + 1..]));
+        splits()
+            .find(|(name, _)| is_column(name))
+            .ok_or_else(|| match splits().next() {
+                Some((name, _)) => Error::unknown("column", name, names()),
+                None => Error::new(ErrorKind::Setting, format!("`{word}` is not NAME=VALUE"))
+                    .with_advice("to explain a row of a table, add --row N"),
+            })
+    };
+    let pairs = words
+        .iter()
+        .map(String::as_str)
+        .map(pair)
+        .collect::<Result<Vec<_>, _>>()?;
+    model.explain(pairs).map_err(|error| match error.column() {
+        None => error.with_advice("give each as NAME=VALUE, or as 'NAME=?' if it is missing"),
+        Some(_) => error,
+    })
+}

@@ -1,0 +1,15 @@
+//! The learners that the command line offers. A new algorithm is one more line here.
+
+use clearcut_model::{Catalog, Entry};
+
+pub(crate) const CATALOG: Catalog<'static> = Catalog::new(&[
+    Entry::of::<clearcut_decision_tree::C45>(),
+    Entry::of::<clearcut_decision_tree::Cart>(),
+    Entry::of::<clearcut_decision_tree::Id3>(),
+    Entry::of::<clearcut_decision_tree::DevianceTree>(),
+    Entry::of::<clearcut_naive_bayes::NaiveBayes>(),
+    Entry::of::<clearcut_naive_bayes::MultinomialBayes>(),
+    Entry::of::<clearcut_prism::Prism>(),
+    Entry::of::<clearcut_baseline::OneR>(),
+    Entry::of::<clearcut_baseline::Majority>(),
+]);
