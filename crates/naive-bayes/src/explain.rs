@@ -68,7 +68,11 @@ impl NaiveBayesModel {
             let logs = likelihood.logs_at(cell, self.log_priors.len());
             match likelihood {
                 Likelihood::Count(_) if cell == 0.0 => {}
-                _ if logs.iter().all(|&log| log == 0.0) => left_out.push(field.name()),
+                Likelihood::Count(_) if cell < 0.0 => left_out.push(field.name()),
+                Likelihood::Levels(_) if logs.iter().all(|&log| log == 0.0) => {
+                    left_out.push(field.name())
+                }
+                _ if cell.is_nan() => left_out.push(field.name()),
                 _ => {
                     let name = format!("{} = {}", field.name(), field.format(cell));
                     factors.push(Factor {

@@ -1,4 +1,5 @@
-//! What training keeps of each column. It is all that a model file holds.
+//! What training keeps of each column. This is what a model file holds, so a change of shape
+//! here, or in `Moments`, `Grid` or `Settings`, needs a new `Load::VERSION`.
 
 use clearcut_model::dataset::{Column, Dataset, Kind};
 use clearcut_model::{Error, ErrorKind};
@@ -59,7 +60,7 @@ impl Summary {
         let columns = data.predictors().columns();
         let summaries: Vec<Self> = columns.par_iter().map(summarise).collect();
         for (summary, column) in summaries.iter().zip(columns) {
-            summary.refuse_negative_counts(column)?;
+            summary.check_counts(column)?;
         }
         Ok(summaries)
     }
@@ -128,17 +129,22 @@ impl Summary {
         }
     }
 
-    fn refuse_negative_counts(&self, column: &Column) -> Result<(), Error> {
-        match self {
+    fn check_counts(&self, column: &Column) -> Result<(), Error> {
+        let fault = match self {
             Self::Totals { least, .. } if *least < 0.0 => {
-                let least = column.field().format(*least);
-                let message = format!("multinomial Bayes needs counts, but {least} is negative");
-                Err(Error::new(ErrorKind::Data, message)
-                    .in_column(column.field().name())
-                    .with_advice("use -l naive-bayes, or leave the column out with --drop COL"))
+                format!("{} is negative", column.field().format(*least))
             }
-            _ => Ok(()),
-        }
+            Self::Totals { totals, .. } if totals.contains(&f64::INFINITY) => {
+                "these are too large to add".to_owned()
+            }
+            _ => return Ok(()),
+        };
+        Err(Error::new(
+            ErrorKind::Data,
+            format!("multinomial Bayes needs counts, but {fault}"),
+        )
+        .in_column(column.field().name())
+        .with_advice("use -l naive-bayes, or leave the column out with --drop COL"))
     }
 
     /// Whether the cells can tell classes apart: they differ, and fill more than one bin.

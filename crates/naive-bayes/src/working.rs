@@ -1,5 +1,7 @@
 //! The model as the textbook lays it out: priors, counts, likelihoods, means and deviations.
 
+use std::iter::once;
+
 use clearcut_model::dataset::{Field, Kind};
 use clearcut_model::{Item, Note, Working, items};
 
@@ -7,40 +9,27 @@ use crate::frequencies::Frequencies;
 use crate::kernel::Grid;
 use crate::likelihood::Likelihood;
 use crate::normal::Normal;
+use crate::sections::{Entry, Section, unit};
 use crate::summary::Summary;
 use crate::{NaiveBayesModel, Variance};
 
-/// A row of a table of counts: its name, and where its figures are.
-type CountedRow<'a> = (String, &'a Frequencies, usize);
+const POOLED: &str = "No known value, so the whole column stands in: ";
 
 impl NaiveBayesModel {
     pub(crate) fn tables(&self) -> Working {
         let mut working = Working::new();
         self.show_priors(&mut working);
         self.show_method(&mut working);
-        let mut counts = Vec::new();
-        for (column, likelihood) in &self.likelihoods {
-            let field = &self.schema.fields()[*column];
-            match likelihood {
-                Likelihood::Levels(table) => self.show_counts(
-                    &mut working,
-                    field.name(),
-                    "level",
-                    rows_of(field.levels().to_vec(), table),
-                ),
-                Likelihood::Bins(cuts, table) => self.show_counts(
-                    &mut working,
-                    field.name(),
-                    "bin",
-                    rows_of(bin_names(field, cuts), table),
-                ),
-                Likelihood::Normal(curves) => self.show_curves(&mut working, field, curves),
-                Likelihood::Kernel(grids) => self.show_kernels(&mut working, field, grids),
-                Likelihood::Count(table) => counts.push((field.name().to_owned(), table, 0)),
+        for section in self.sections() {
+            match section {
+                Section::Counted {
+                    title,
+                    kind,
+                    entries,
+                } => self.show_counts(working.heading(title), kind, &entries),
+                Section::Normal(field, curves) => self.show_curves(&mut working, field, curves),
+                Section::Kernel(field, grids) => self.show_kernels(&mut working, field, grids),
             }
-        }
-        if !counts.is_empty() {
-            self.show_counts(&mut working, "Columns of counts", "column", counts);
         }
         working
     }
@@ -108,41 +97,40 @@ impl NaiveBayesModel {
     }
 
     /// Counts and likelihoods stand side by side where they fit, and else in two tables.
-    fn show_counts(
-        &self,
-        working: &mut Working,
-        heading: &str,
-        what: &str,
-        rows: Vec<CountedRow<'_>>,
-    ) {
+    fn show_counts(&self, working: &mut Working, kind: &str, entries: &[Entry<'_>]) {
         const CLASSES_SIDE_BY_SIDE: usize = 3;
-        let (classes, names) = (self.seen_classes(), self.schema.classes());
-        let mut counts = (vec![what.to_owned()], Vec::new());
-        let mut fractions = counts.clone();
-        for &class in &classes {
-            counts.0.push(names[class].clone());
-            fractions.0.push(format!("given {}", names[class]));
-        }
-        for (name, table, row) in rows {
-            let line = |item: &dyn Fn(usize) -> Item| {
-                let figures = classes.iter().map(|&class| item(class));
-                std::iter::once(Item::from(&name))
-                    .chain(figures)
-                    .collect::<Vec<_>>()
-            };
-            counts
-                .1
-                .push(line(&|class| Item::count(table.count(row, class))));
-            fractions.1.push(line(&|class| table.fraction(row, class)));
-        }
-        working.heading(heading);
+        let classes = self.seen_classes();
+        let header = |prefix: &str| {
+            let names = classes
+                .iter()
+                .map(|&class| format!("{prefix}{}", self.schema.classes()[class]));
+            once(kind.to_owned()).chain(names).collect::<Vec<_>>()
+        };
+        let line = |entry: &Entry<'_>, item: fn(&Frequencies, usize, usize) -> Item| {
+            let figures = classes
+                .iter()
+                .map(|&class| item(entry.table, entry.row, class));
+            once(Item::from(&entry.name))
+                .chain(figures)
+                .collect::<Vec<_>>()
+        };
+        let counts = entries.iter().map(|entry| {
+            line(entry, |table, row, class| {
+                Item::count(table.count(row, class))
+            })
+        });
+        let fractions = entries
+            .iter()
+            .map(|entry| line(entry, Frequencies::fraction));
         if classes.len() > CLASSES_SIDE_BY_SIDE {
             working
-                .table(counts.0, counts.1)
-                .table(fractions.0, fractions.1);
+                .table(header(""), counts)
+                .table(header("given "), fractions);
         } else {
-            let rows = counts.1.into_iter().zip(fractions.1).map(beside);
-            working.table(beside((counts.0, fractions.0)), rows);
+            working.table(
+                beside((header(""), header("given "))),
+                counts.zip(fractions).map(beside),
+            );
         }
     }
 
@@ -233,45 +221,10 @@ impl NaiveBayesModel {
     }
 }
 
-const POOLED: &str = "No known value, so the whole column stands in: ";
-
-fn rows_of(names: Vec<String>, table: &Frequencies) -> Vec<CountedRow<'_>> {
-    names
-        .into_iter()
-        .enumerate()
-        .map(|(row, name)| (name, table, row))
-        .collect()
-}
-
 /// Joins two rows that start with the same name.
 fn beside<T>((mut left, right): (Vec<T>, Vec<T>)) -> Vec<T> {
     left.extend(right.into_iter().skip(1));
     left
-}
-
-pub(crate) fn bin_names(field: &Field, cuts: &[f64]) -> Vec<String> {
-    let name = |bin: usize| {
-        let low = bin
-            .checked_sub(1)
-            .map(|cut| format!("> {}", field.format(cuts[cut])));
-        let high = cuts
-            .get(bin)
-            .map(|&cut| format!("<= {}", field.format(cut)));
-        low.into_iter()
-            .chain(high)
-            .collect::<Vec<_>>()
-            .join(" and ")
-    };
-    (0..=cuts.len()).map(name).collect()
-}
-
-/// What a difference between two of the column's cells is counted in, if they are dates.
-pub(crate) fn unit(field: &Field) -> Option<&'static str> {
-    match field.kind() {
-        Kind::Date => Some("days"),
-        Kind::Timestamp => Some("seconds"),
-        _ => None,
-    }
 }
 
 fn with_unit(name: &str, field: &Field) -> String {

@@ -103,9 +103,11 @@ fn multinomial_counts_words() -> Outcome {
 }
 
 #[test]
-fn multinomial_refuses_a_negative_count() -> Outcome {
-    let fitted = MultinomialBayes::new().fit(&numeric(&[1.0], &[-2.0])?);
-    assert!(fitted.is_err_and(|error| error.column() == Some("x")));
+fn multinomial_refuses_what_cannot_be_counts() -> Outcome {
+    for cells in [[1.0, -2.0], [f64::MAX; 2]] {
+        let fitted = MultinomialBayes::new().fit(&numeric(&cells, &cells)?);
+        assert!(fitted.is_err_and(|error| error.column() == Some("x")));
+    }
     Ok(())
 }
 
