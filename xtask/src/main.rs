@@ -2,8 +2,11 @@
 
 mod alone;
 mod api;
+mod bench;
 mod install;
+mod learners;
 mod new_algorithm;
+mod parity;
 mod peers;
 mod verify;
 mod workloads;
@@ -18,6 +21,8 @@ type Task = (&'static str, &'static str, fn(&[String]) -> Result<()>);
 const TASKS: &[Task] = &[
     ("verify", "compute the textbook examples, and compare them with the print", verify::run),
     ("new-algorithm NAME", "start a crate for a new learner; --check tests the template", new_algorithm::run),
+    ("parity [DIR]", "compare our answers with Weka's, R's and scikit-learn's", parity::run),
+    ("bench [GROUP]...", "measure speed and memory beside the peers", bench::run),
     ("workloads [ROWS]", "write the tables that speed is measured on", workloads::run),
     ("api [--update]", "build the docs, and compare the public API with its listing", api::run),
     ("alone", "test each library by itself, with each feature", alone::run),

@@ -1,6 +1,6 @@
 //! The seeded tables that speed is measured on, cached as CSV beside the peers.
 
-use std::fmt::Write as _;
+use std::fmt::{self, Write as _};
 use std::io::{BufWriter, Write as _};
 use std::path::PathBuf;
 
@@ -14,7 +14,7 @@ use crate::{peers, workspace};
 pub(crate) const FULL_ROWS: usize = 1_000_000;
 
 /// A kind of table. The class is its last column, `class`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Workload {
     /// 28 normal columns to 4 decimals; 2 classes from noisy interactions of 12 of them.
     Dense,
@@ -22,23 +22,52 @@ pub(crate) enum Workload {
     Coarse,
     /// 6 integer and 8 skewed nominal columns, with 3% of cells missing; 2 noisy classes.
     Mixed,
+    /// Another model's answers: a score, its guess of 0 or 1, and the class, 0 or 1.
+    Predictions,
+    /// Normal and nominal columns by turns, for measuring how cost grows with each dimension.
+    Shaped(Shape),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Shape {
+    pub(crate) columns: usize,
+    pub(crate) levels: u32,
+    pub(crate) classes: u32,
+}
+
+impl fmt::Display for Workload {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Dense => write!(f, "dense"),
+            Self::Coarse => write!(f, "coarse"),
+            Self::Mixed => write!(f, "mixed"),
+            Self::Predictions => write!(f, "predictions"),
+            Self::Shaped(shape) => write!(
+                f,
+                "shaped-{}-{}-{}",
+                shape.columns, shape.levels, shape.classes
+            ),
+        }
+    }
 }
 
 impl Workload {
-    pub(crate) const ALL: [Self; 3] = [Self::Dense, Self::Coarse, Self::Mixed];
+    pub(crate) const MAIN: [Self; 3] = [Self::Dense, Self::Coarse, Self::Mixed];
 
-    pub(crate) fn name(self) -> &'static str {
+    pub(crate) fn predictors(self) -> usize {
         match self {
-            Self::Dense => "dense",
-            Self::Coarse => "coarse",
-            Self::Mixed => "mixed",
+            Self::Dense => DENSE_COLUMNS,
+            Self::Coarse => COARSE_VALUES.len() + COARSE_FLAGS,
+            Self::Mixed => MIXED_VALUES.len() + MIXED_LEVELS.len(),
+            Self::Predictions => 2,
+            Self::Shaped(shape) => shape.columns,
         }
     }
 
     /// The CSV file of this many rows, written if it is not there yet.
     pub(crate) fn file(self, rows: usize) -> Result<PathBuf> {
         let folder = peers::home().join("workloads");
-        let path = folder.join(format!("{}-{rows}.csv", self.name()));
+        let path = folder.join(format!("{self}-{rows}.csv"));
         if !path.exists() {
             std::fs::create_dir_all(&folder)?;
             let file = tempfile::NamedTempFile::new_in(&folder)?;
@@ -49,13 +78,8 @@ impl Workload {
     }
 
     fn write(self, rows: usize, out: impl std::io::Write) -> Result<()> {
-        let (columns, write_row): (usize, RowWriter) = match self {
-            Self::Dense => (28, dense_row),
-            Self::Coarse => (COARSE_VALUES.len() + COARSE_FLAGS, coarse_row),
-            Self::Mixed => (MIXED_VALUES.len() + MIXED_LEVELS.len(), mixed_row),
-        };
         let mut out = BufWriter::new(out);
-        for column in 1..=columns {
+        for column in 1..=self.predictors() {
             write!(out, "x{column},")?;
         }
         writeln!(out, "class")?;
@@ -63,7 +87,13 @@ impl Workload {
         let mut line = String::new();
         for _ in 0..rows {
             line.clear();
-            write_row(&mut random, &mut line)?;
+            match self {
+                Self::Dense => dense_row(&mut random, &mut line),
+                Self::Coarse => coarse_row(&mut random, &mut line),
+                Self::Mixed => mixed_row(&mut random, &mut line),
+                Self::Predictions => prediction_row(&mut random, &mut line),
+                Self::Shaped(shape) => shaped_row(shape, &mut random, &mut line),
+            }?;
             writeln!(out, "{line}")?;
         }
         Ok(out.flush()?)
@@ -75,21 +105,20 @@ pub(crate) fn run(arguments: &[String]) -> Result<()> {
     workspace::require_release_build()?;
     let rows = arguments.first().map_or(Ok(FULL_ROWS), |rows| rows.parse());
     let rows = rows.context("ROWS must be a whole number")?;
-    for workload in Workload::ALL {
+    for workload in Workload::MAIN {
         println!("{}", workload.file(rows)?.display());
     }
     Ok(())
 }
 
-type RowWriter = fn(&mut ChaCha8Rng, &mut String) -> std::fmt::Result;
-
+const DENSE_COLUMNS: usize = 28;
 const COARSE_VALUES: [u32; 10] = [2000, 360, 70, 550, 700, 2500, 200, 180, 250, 2400];
 const COARSE_FLAGS: usize = 44;
 const MIXED_VALUES: [u32; 6] = [74, 28_000, 16, 120, 100, 96];
 const MIXED_LEVELS: [u32; 8] = [8, 16, 7, 14, 6, 5, 2, 41];
 
-fn dense_row(random: &mut ChaCha8Rng, line: &mut String) -> std::fmt::Result {
-    let x: [f64; 28] = std::array::from_fn(|_| normal(random));
+fn dense_row(random: &mut ChaCha8Rng, line: &mut String) -> fmt::Result {
+    let x: [f64; DENSE_COLUMNS] = std::array::from_fn(|_| normal(random));
     for value in x {
         write!(line, "{value:.4},")?;
     }
@@ -101,7 +130,7 @@ fn dense_row(random: &mut ChaCha8Rng, line: &mut String) -> std::fmt::Result {
     line.write_str(if noisy > 0.0 { "yes" } else { "no" })
 }
 
-fn coarse_row(random: &mut ChaCha8Rng, line: &mut String) -> std::fmt::Result {
+fn coarse_row(random: &mut ChaCha8Rng, line: &mut String) -> fmt::Result {
     let x = COARSE_VALUES.map(|_| triangular(random));
     for (share, values) in x.iter().zip(COARSE_VALUES) {
         write!(line, "{},", (share * f64::from(values)) as u32)?;
@@ -120,7 +149,7 @@ fn coarse_row(random: &mut ChaCha8Rng, line: &mut String) -> std::fmt::Result {
     write!(line, "c{class}")
 }
 
-fn mixed_row(random: &mut ChaCha8Rng, line: &mut String) -> std::fmt::Result {
+fn mixed_row(random: &mut ChaCha8Rng, line: &mut String) -> fmt::Result {
     let x = MIXED_VALUES.map(|_| triangular(random));
     let levels = MIXED_LEVELS.map(|levels| skewed(random, levels));
     let numbers = x
@@ -145,8 +174,27 @@ fn mixed_row(random: &mut ChaCha8Rng, line: &mut String) -> std::fmt::Result {
     line.write_str(if noisy > 0.5 { "yes" } else { "no" })
 }
 
+fn prediction_row(random: &mut ChaCha8Rng, line: &mut String) -> fmt::Result {
+    let score = triangular(random);
+    let (guess, class) = (score > 0.5, score > random.random());
+    write!(line, "{score:.9},{},{}", u8::from(guess), u8::from(class))
+}
+
+fn shaped_row(shape: Shape, random: &mut ChaCha8Rng, line: &mut String) -> fmt::Result {
+    let mut signal = normal(random);
+    for pair in 0..shape.columns as u32 / 2 {
+        let (number, level) = (normal(random), random.random_range(0..shape.levels));
+        write!(line, "{number:.4},v{level},")?;
+        if pair < 4 {
+            signal += 0.5 * number + effect(pair, level);
+        }
+    }
+    let share = 1.0 / (1.0 + (-0.8 * signal).exp());
+    write!(line, "c{}", (share * f64::from(shape.classes)) as u32)
+}
+
 /// A standard normal number, by the Box-Muller transform.
-pub(crate) fn normal(random: &mut ChaCha8Rng) -> f64 {
+fn normal(random: &mut ChaCha8Rng) -> f64 {
     let radius = (-2.0 * (1.0 - random.random::<f64>()).ln()).sqrt();
     radius * (std::f64::consts::TAU * random.random::<f64>()).cos()
 }
@@ -162,7 +210,7 @@ fn skewed(random: &mut ChaCha8Rng, levels: u32) -> u32 {
 }
 
 /// A level's fixed pull on the class, from -1 to 1, in no order.
-pub(crate) fn effect(column: u32, level: u32) -> f64 {
+fn effect(column: u32, level: u32) -> f64 {
     (f64::from(column) * 1.7 + f64::from(level) * 2.4).sin()
 }
 
@@ -189,7 +237,7 @@ mod tests {
     #[test]
     fn each_workload_repeats_and_has_its_columns_and_classes() {
         for (workload, (columns, classes)) in
-            Workload::ALL.into_iter().zip([(28, 2), (54, 7), (14, 2)])
+            Workload::MAIN.into_iter().zip([(28, 2), (54, 7), (14, 2)])
         {
             let csv = text(workload);
             assert_eq!(csv, text(workload));

@@ -1,0 +1,143 @@
+"""Times one Python peer on one table.
+
+The protocol is in xtask/src/bench/runner.rs. Each peer gets the table in the form that
+it is fastest on, and making that form is not timed.
+"""
+
+import json
+import logging
+import os
+import sys
+import time
+from collections.abc import Callable
+from importlib.metadata import version
+from typing import TypeVar
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+Result = TypeVar("Result")
+Figures = dict[str, float]
+
+MOST_RUNS = 5
+ENOUGH_SECONDS = 3.0
+
+
+def fastest(work: Callable[[], Result]) -> tuple[float, Result]:
+    times: list[float] = []
+    while True:
+        start = time.perf_counter()
+        result = work()
+        times.append(time.perf_counter() - start)
+        if len(times) == MOST_RUNS or sum(times) >= ENOUGH_SECONDS:
+            return min(times), result
+        del result
+
+
+def read_coded(path: str) -> tuple[pl.DataFrame, list[int], NDArray[np.int64]]:
+    """The predictors with levels as numbers, which ones those are, and the classes."""
+    table = pl.read_csv(path)
+    coded = table.with_columns(pl.col(pl.String).rank("dense") - 1)
+    nominal = [i for i, kind in enumerate(table.dtypes[:-1]) if kind == pl.String]
+    return coded.drop("class"), nominal, coded["class"].cast(pl.Int64).to_numpy()
+
+
+def scikit_learn_tree(path: str, depth: str) -> Figures:
+    from sklearn.tree import DecisionTreeClassifier
+
+    table, _, classes = read_coded(path)
+    by_column = table.cast(pl.Float32).to_numpy(order="fortran")
+    learner = DecisionTreeClassifier(
+        max_depth=None if depth == "full" else int(depth), random_state=1
+    )
+    fit, tree = fastest(lambda: learner.fit(by_column, classes))
+    by_row = np.ascontiguousarray(by_column)
+    score, _ = fastest(lambda: tree.predict_proba(by_row))
+    return {"fit": fit, "score": score, "size": int(tree.get_n_leaves())}
+
+
+def ydf_tree(path: str, depth: str) -> Figures:
+    import ydf
+
+    logging.getLogger("absl").setLevel(logging.ERROR)
+    table = pl.read_csv(path).with_columns(pl.col(pl.String).fill_null(""))
+    columns = {column.name: column.to_numpy() for column in table}
+    data = ydf.create_vertical_dataset(columns, label="class")
+    learner = ydf.CartLearner(
+        label="class",
+        # YDF counts the root as depth 1, and prunes if it has rows to validate on.
+        max_depth=-1 if depth == "full" else int(depth) + 1,
+        validation_ratio=0.0,
+        min_examples=1,
+        num_threads=os.cpu_count(),
+    )
+    fit, model = fastest(lambda: learner.train(data, verbose=0))
+    return {"fit": fit, "size": (model.num_nodes() + 1) // 2}
+
+
+def lightgbm_tree(path: str, depth: str) -> Figures:
+    import lightgbm
+
+    table, nominal, classes = read_coded(path)
+    cells = table.cast(pl.Float32).to_numpy(order="c")
+    # LightGBM grows a tree for each of many classes, so it gets two.
+    upper = classes > classes.max() / 2
+    settings = {
+        "objective": "binary",
+        "max_depth": int(depth),
+        "num_leaves": 2 ** int(depth),
+        "min_data_in_leaf": 1,
+        "verbose": -1,
+    }
+
+    def bin_and_grow() -> lightgbm.Booster:
+        data = lightgbm.Dataset(cells, upper, categorical_feature=nominal)
+        return lightgbm.train(settings, data, num_boost_round=1)
+
+    fit, model = fastest(bin_and_grow)
+    return {"fit": fit, "size": model.dump_model()["tree_info"][0]["num_leaves"]}
+
+
+def scikit_learn_bayes(path: str, _: str) -> Figures:
+    from sklearn.naive_bayes import GaussianNB
+
+    table, _nominal, classes = read_coded(path)
+    cells = table.cast(pl.Float64).to_numpy(order="c")
+    fit, model = fastest(lambda: GaussianNB().fit(cells, classes))
+    return {"fit": fit, "score": fastest(lambda: model.predict_proba(cells))[0]}
+
+
+def scikit_learn_metrics(path: str, _: str) -> Figures:
+    from sklearn import metrics
+
+    scores, predicted, actual = (column.to_numpy() for column in pl.read_csv(path))
+    return {
+        "matrix": fastest(lambda: metrics.confusion_matrix(actual, predicted))[0],
+        "auc": fastest(lambda: metrics.roc_auc_score(actual, scores))[0],
+    }
+
+
+def polars_read(path: str, _: str) -> Figures:
+    return {"read": fastest(lambda: pl.read_csv(path))[0]}
+
+
+JOBS: dict[tuple[str, str], Callable[[str, str], Figures]] = {
+    ("scikit-learn", "tree"): scikit_learn_tree,
+    ("scikit-learn", "bayes"): scikit_learn_bayes,
+    ("scikit-learn", "metrics"): scikit_learn_metrics,
+    ("ydf", "tree"): ydf_tree,
+    ("lightgbm", "tree"): lightgbm_tree,
+    ("polars", "read"): polars_read,
+}
+
+
+def main() -> None:
+    package, job, path, setting = sys.argv[1:]
+    figures = JOBS[package, job](path, setting)
+    print(json.dumps({"version": version(package), "figures": figures}), flush=True)
+    sys.stdin.read()
+
+
+if __name__ == "__main__":
+    main()

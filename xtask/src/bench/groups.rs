@@ -1,0 +1,322 @@
+//! What is measured, and against which target.
+
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use anyhow::{Result, ensure};
+
+use super::line::{Target, Unit};
+use super::measure::{Bench, Ours};
+use super::runner::{self, Program};
+use crate::workloads::{Shape, Workload};
+use crate::workspace;
+
+pub(super) type Group = (&'static str, fn(&mut Bench) -> Result<()>);
+
+pub(super) const GROUPS: [Group; 12] = [
+    ("trees", Bench::trees),
+    ("rust", Bench::rust),
+    ("c45", Bench::c45),
+    ("cp-table", Bench::cp_table),
+    ("rules", Bench::rules),
+    ("bayes", Bench::bayes),
+    ("prediction", Bench::prediction),
+    ("metrics", Bench::metrics),
+    ("reading", Bench::reading),
+    ("memory", Bench::memory),
+    ("scaling", Bench::scaling),
+    ("start", Bench::start),
+];
+
+/// A depth's name in the table, in the peers' jobs, and as our learner.
+const DEPTHS: [(&str, &str, &str); 2] = [
+    (
+        "depth 8",
+        "8",
+        "cart:prune=none,surrogates=0,min-split=2,min-leaf=1,max-depth=8",
+    ),
+    (
+        "full depth",
+        "full",
+        "cart:prune=none,surrogates=0,min-split=2,min-leaf=1,max-depth=100000",
+    ),
+];
+const DEPTH_8: &str = DEPTHS[0].2;
+
+impl Bench {
+    fn trees(&mut self) -> Result<()> {
+        for workload in Workload::MAIN {
+            for (depth, setting, learner) in DEPTHS {
+                let work = format!("`cart`, {depth}, `{workload}`");
+                let ours =
+                    self.ours(work, &workload.file(self.rows)?, ("model", learner), "fit")?;
+                let times = if workload == Workload::Dense {
+                    25.0
+                } else {
+                    15.0
+                };
+                self.against(
+                    &ours,
+                    Program::ScikitLearn,
+                    ("tree", setting),
+                    Target::Faster(times),
+                )?;
+                self.against(&ours, Program::Ydf, ("tree", setting), Target::Faster(8.0))?;
+                if learner == DEPTH_8 {
+                    self.against(
+                        &ours,
+                        Program::LightGbm,
+                        ("tree", setting),
+                        Target::Faster(1.0),
+                    )?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn rust(&mut self) -> Result<()> {
+        let file = Workload::Dense.file(self.rows)?;
+        let ours = self.ours("`cart`, depth 8, `dense`", &file, ("model", DEPTH_8), "fit")?;
+        self.against(&ours, Program::Linfa, ("tree", "8"), Target::None)?;
+        self.against(&ours, Program::Smartcore, ("tree", "8"), Target::None)
+    }
+
+    fn c45(&mut self) -> Result<()> {
+        let ours = self.on_a_tenth_of_dense("c45")?;
+        self.against(&ours, Program::J48, ("tree", ""), Target::Faster(40.0))?;
+        self.against(&ours, Program::C50, ("tree", ""), Target::Faster(20.0))
+    }
+
+    fn cp_table(&mut self) -> Result<()> {
+        let ours = self.on_a_tenth_of_dense("cart:folds=10")?;
+        self.against(&ours, Program::Rpart, ("tree", ""), Target::Faster(15.0))
+    }
+
+    fn rules(&mut self) -> Result<()> {
+        let Some(file) = self.rules_table.clone() else {
+            eprintln!("`rules` is left out: give the adult census table with --rules-table FILE");
+            return Ok(());
+        };
+        let work = format!(
+            "`rules`, `{}`",
+            file.file_stem().unwrap_or_default().display()
+        );
+        let ours = self.ours(work, &file, ("model", "rules"), "fit")?;
+        self.against(&ours, Program::C50, ("rules", ""), Target::Faster(3.0))
+    }
+
+    fn bayes(&mut self) -> Result<()> {
+        for workload in [Workload::Dense, Workload::Coarse] {
+            for (name, figure, times) in [("fit", "fit", 8.0), ("probabilities", "score", 4.0)] {
+                let work = format!("Gaussian naive Bayes, {name}, `{workload}`");
+                let ours = self.ours(
+                    work,
+                    &workload.file(self.rows)?,
+                    ("model", "naive-bayes"),
+                    figure,
+                )?;
+                self.against(
+                    &ours,
+                    Program::ScikitLearn,
+                    ("bayes", ""),
+                    Target::Faster(times),
+                )?;
+            }
+        }
+        Ok(())
+    }
+
+    fn prediction(&mut self) -> Result<()> {
+        for workload in Workload::MAIN {
+            for (depth, setting, learner) in DEPTHS {
+                let work = format!("Tree prediction, {depth}, `{workload}`");
+                let ours = self.ours(
+                    work,
+                    &workload.file(self.rows)?,
+                    ("model", learner),
+                    "score",
+                )?;
+                self.against(
+                    &ours,
+                    Program::ScikitLearn,
+                    ("tree", setting),
+                    Target::Faster(2.0),
+                )?;
+            }
+        }
+        let report = self.runner.run(
+            Program::Clearcut,
+            "row",
+            &Workload::Dense.file(self.rows)?,
+            DEPTH_8,
+        )?;
+        let work = format!(
+            "One row through a tree of {} leaves",
+            report.figure("size")?
+        );
+        self.within(
+            work,
+            (report.figure("row")?, 1e-6),
+            "a fixed limit",
+            Unit::Seconds,
+            1.0,
+        );
+        Ok(())
+    }
+
+    fn metrics(&mut self) -> Result<()> {
+        let rows = self.rows * 10;
+        for (name, figure, times) in [
+            ("Confusion matrix", "matrix", 20.0),
+            ("ROC AUC", "auc", 5.0),
+        ] {
+            let work = format!("{name}, {} predictions", with_commas(rows));
+            let ours = self.ours(
+                work,
+                &Workload::Predictions.file(rows)?,
+                ("metrics", ""),
+                figure,
+            )?;
+            self.against(
+                &ours,
+                Program::ScikitLearn,
+                ("metrics", ""),
+                Target::Faster(times),
+            )?;
+        }
+        Ok(())
+    }
+
+    fn reading(&mut self) -> Result<()> {
+        for workload in Workload::MAIN {
+            let work = format!("Reading the CSV file, `{workload}`");
+            let ours = self.ours(work, &workload.file(self.rows)?, ("read", ""), "read")?;
+            self.against(&ours, Program::Polars, ("read", ""), Target::AtMost(1.5))?;
+        }
+        Ok(())
+    }
+
+    fn memory(&mut self) -> Result<()> {
+        let table = (self.rows * (Workload::Dense.predictors() + 1) * size_of::<f64>()) as f64;
+        for (depth, _, learner) in DEPTHS {
+            let peak = self.peak_memory(&Workload::Dense.file(self.rows)?, learner)?;
+            let work = format!("Peak memory, CSV to tree, {depth}, `dense`");
+            self.within(work, (peak, table), "the table as f64", Unit::Bytes, 2.5);
+        }
+        Ok(())
+    }
+
+    fn scaling(&mut self) -> Result<()> {
+        let (rows, base) = (
+            self.rows / 10,
+            Shape {
+                columns: 20,
+                levels: 10,
+                classes: 3,
+            },
+        );
+        let larger = [
+            ("rows", rows * 10, base),
+            (
+                "columns",
+                rows,
+                Shape {
+                    columns: base.columns * 10,
+                    ..base
+                },
+            ),
+            (
+                "levels",
+                rows,
+                Shape {
+                    levels: base.levels * 10,
+                    ..base
+                },
+            ),
+            (
+                "classes",
+                rows,
+                Shape {
+                    classes: base.classes * 10,
+                    ..base
+                },
+            ),
+        ];
+        let cost = |bench: &mut Self, rows: usize, shape: Shape| -> Result<(f64, f64)> {
+            let file = Workload::Shaped(shape).file(rows)?;
+            let seconds = bench
+                .runner
+                .run(Program::Clearcut, "model", &file, DEPTH_8)?
+                .figure("fit")?;
+            Ok((seconds, bench.peak_memory(&file, DEPTH_8)?))
+        };
+        let (base_seconds, base_bytes) = cost(self, rows, base)?;
+        for (what, rows, shape) in larger {
+            let (seconds, bytes) = cost(self, rows, shape)?;
+            self.within(
+                format!("Ten times the {what}: time"),
+                (seconds, base_seconds),
+                "the base table",
+                Unit::Seconds,
+                15.0,
+            );
+            self.within(
+                format!("Ten times the {what}: memory"),
+                (bytes, base_bytes),
+                "the base table",
+                Unit::Bytes,
+                11.0,
+            );
+        }
+        Ok(())
+    }
+
+    fn start(&mut self) -> Result<()> {
+        let root = workspace::root();
+        let mut train = Command::new(runner::build_release(
+            &root,
+            &root.join("target"),
+            "clearcut",
+        )?);
+        train
+            .current_dir(root)
+            .args(["train", "datasets/weather.csv"])
+            .stdout(Stdio::null())
+            .stderr(Stdio::null());
+        let mut times = Vec::new();
+        for _ in 0..21 {
+            let start = Instant::now();
+            ensure!(train.status()?.success(), "{train:?} failed");
+            times.push(start.elapsed().as_secs_f64());
+        }
+        times.sort_by(f64::total_cmp);
+        let work = "`clearcut train datasets/weather.csv`, whole process".to_owned();
+        self.within(
+            work,
+            (times[times.len() / 2], 0.02),
+            "a fixed limit",
+            Unit::Seconds,
+            1.0,
+        );
+        Ok(())
+    }
+
+    fn on_a_tenth_of_dense(&mut self, learner: &str) -> Result<Ours> {
+        let rows = self.rows / 10;
+        let work = format!("`{learner}`, `dense`, {} rows", with_commas(rows));
+        self.ours(
+            work,
+            &Workload::Dense.file(rows)?,
+            ("model", learner),
+            "fit",
+        )
+    }
+}
+
+pub(super) fn with_commas(number: usize) -> String {
+    match number {
+        ..1000 => number.to_string(),
+        _ => format!("{},{:03}", with_commas(number / 1000), number % 1000),
+    }
+}

@@ -1,0 +1,95 @@
+//! Taking measurements, and printing each as a line of the table.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use super::line::{Line, Target, Unit};
+use super::runner::{Program, Report, Runner};
+
+/// One run: its settings, and the lines so far.
+pub(super) struct Bench {
+    pub(super) rows: usize,
+    pub(super) rules_table: Option<PathBuf>,
+    pub(super) runner: Runner,
+    pub(super) lines: Vec<Line>,
+}
+
+/// One piece of our work, to be set beside peers'.
+pub(super) struct Ours {
+    work: String,
+    file: PathBuf,
+    figure: &'static str,
+    report: Report,
+}
+
+impl Bench {
+    pub(super) fn peak_memory(&mut self, file: &Path, learner: &str) -> Result<f64> {
+        let report = self.runner.run(Program::Clearcut, "once", file, learner)?;
+        report
+            .peak_memory
+            .context("peak memory is measured on Linux alone")
+    }
+
+    pub(super) fn ours(
+        &mut self,
+        work: impl Into<String>,
+        file: &Path,
+        (job, setting): (&str, &str),
+        figure: &'static str,
+    ) -> Result<Ours> {
+        let report = self.runner.run(Program::Clearcut, job, file, setting)?;
+        Ok(Ours {
+            work: work.into(),
+            file: file.to_owned(),
+            figure,
+            report,
+        })
+    }
+
+    pub(super) fn against(
+        &mut self,
+        ours: &Ours,
+        peer: Program,
+        (job, setting): (&str, &str),
+        target: Target,
+    ) -> Result<()> {
+        let theirs = self.runner.run(peer, job, &ours.file, setting)?;
+        self.add(Line {
+            work: ours.work.clone(),
+            against: peer.names().0.to_owned(),
+            ours: ours.report.figure(ours.figure)?,
+            theirs: theirs.figure(ours.figure)?,
+            unit: Unit::Seconds,
+            target,
+            reports: vec![ours.report.clone(), theirs],
+        });
+        Ok(())
+    }
+
+    /// Adds a line whose yardstick is no peer.
+    pub(super) fn within(
+        &mut self,
+        work: String,
+        (ours, theirs): (f64, f64),
+        against: &str,
+        unit: Unit,
+        times: f64,
+    ) {
+        let (against, target) = (against.to_owned(), Target::AtMost(times));
+        self.add(Line {
+            work,
+            against,
+            ours,
+            theirs,
+            unit,
+            target,
+            reports: Vec::new(),
+        });
+    }
+
+    fn add(&mut self, line: Line) {
+        println!("{line}");
+        self.lines.push(line);
+    }
+}

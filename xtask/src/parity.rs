@@ -1,0 +1,56 @@
+//! `cargo xtask parity`: our models against those of the real programs.
+
+mod agreement;
+mod answer;
+mod case;
+mod check;
+mod compare;
+mod impurity;
+mod ours;
+mod references;
+mod rivals;
+mod sample;
+mod settings;
+mod stored;
+mod summary;
+#[cfg(test)]
+mod tests;
+mod trees;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail, ensure};
+
+use crate::workspace;
+use agreement::Outcome;
+
+/// Takes a folder of tables, by default `datasets/`, or `--store` to renew the stored answers.
+pub(crate) fn run(arguments: &[String]) -> Result<()> {
+    workspace::require_release_build()?;
+    match arguments {
+        [] => compare_folder(&datasets()),
+        [flag] if flag == "--store" => stored::renew(&check::cases(&datasets())?),
+        [folder] if !folder.starts_with('-') => compare_folder(Path::new(folder)),
+        _ => bail!("usage: cargo xtask parity [DIR | --store]"),
+    }
+}
+
+fn datasets() -> PathBuf {
+    workspace::root().join("datasets")
+}
+
+fn compare_folder(folder: &Path) -> Result<()> {
+    let cases = check::cases(folder)?;
+    let outcomes = check::outcomes(&cases, &mut references::ask)?;
+    summary::print(&cases, &outcomes);
+    let mismatches = outcomes
+        .iter()
+        .filter(|outcome| matches!(outcome, Outcome::Mismatch(_)))
+        .count();
+    ensure!(
+        mismatches == 0,
+        "{mismatches} of {} cases do not match",
+        cases.len()
+    );
+    Ok(())
+}

@@ -1,0 +1,76 @@
+//! What a comparison found.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+#[derive(Debug)]
+pub(super) enum Outcome {
+    Agreed(Agreement),
+    /// The reference gave nothing to compare with, for this reason.
+    NoAnswer(String),
+    Mismatch(String),
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Agreement {
+    pub(super) nodes: usize,
+    pub(super) rows: usize,
+    pub(super) largest_gap: f64,
+    pub(super) differences: BTreeSet<Difference>,
+    /// The nodes below which two trees were not compared.
+    pub(super) stops: Vec<Parting>,
+    /// The nodes at which a scored row alone went different ways.
+    pub(super) detours: Vec<Parting>,
+    /// The scored rows that the models need not agree on, and why.
+    pub(super) set_aside: BTreeMap<usize, Difference>,
+}
+
+/// A reason, shown to hold, why part of a case cannot be compared.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Difference {
+    Tie,
+    NominalSurrogate,
+    Unplaced,
+    RoundedCut,
+    Heuristic,
+    TiedLevels,
+    PrunedAway,
+    InAFold,
+    NotANumber,
+    NoRows,
+    KernelGap,
+}
+
+impl Difference {
+    /// Its name in `docs/parity.md`.
+    pub(super) fn name(self) -> &'static str {
+        match self {
+            Self::Tie => "tie",
+            Self::NominalSurrogate => "dropped surrogate",
+            Self::Unplaced => "unplaced row",
+            Self::RoundedCut => "rounded cut",
+            Self::Heuristic => "many levels",
+            Self::TiedLevels => "tied levels",
+            Self::NoRows => "value with no rows",
+            Self::KernelGap => "kernel gap",
+            Self::PrunedAway => "pruned away",
+            Self::InAFold => "in a fold",
+            Self::NotANumber => "NaN",
+        }
+    }
+}
+
+/// A node at which two trees part.
+#[derive(Clone, Debug)]
+pub(super) struct Parting {
+    /// The branches that lead to it from the root.
+    pub(super) path: Vec<usize>,
+    /// Its risk, as a share of the root's.
+    pub(super) risk: f64,
+}
+
+/// Where the trees of a case's follow-ups part.
+#[derive(Debug, Default)]
+pub(super) struct Hidden {
+    pub(super) in_unpruned_tree: Vec<Parting>,
+    pub(super) in_folds: Vec<Parting>,
+}
