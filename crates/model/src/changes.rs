@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::dataset::Kind;
 use crate::prediction::fall_back_on_priors;
-use crate::{Classifier, Row};
+use crate::{Classifier, Note, Row};
 
 /// A new value for one column that gets another answer, found by scoring the changed row.
 #[derive(Clone, Debug, Serialize)]
@@ -49,8 +49,28 @@ struct Found {
     distance: f64,
 }
 
+/// The columns to search, with a note if that is not all of them. Every trial scores the whole
+/// row, so searching thousands of columns would take minutes.
+pub(crate) fn columns_to_search<C: Classifier + ?Sized>(model: &C) -> (Vec<usize>, Option<Note>) {
+    const MOST_COLUMNS: usize = 200;
+    let mut columns = model.used_columns();
+    if columns.len() <= MOST_COLUMNS {
+        return (columns, None);
+    }
+    let note = Note::new(format!(
+        "changes were sought in the {MOST_COLUMNS} most important of {} columns",
+        columns.len()
+    ));
+    let importances = model.importances().unwrap_or_default();
+    let importance = |column: &usize| importances.get(*column).copied().unwrap_or(0.0);
+    columns.sort_by(|a, b| importance(b).total_cmp(&importance(a)));
+    columns.truncate(MOST_COLUMNS);
+    (columns, Some(note))
+}
+
 pub(crate) fn nearest_changes<C: Classifier + ?Sized>(
     model: &C,
+    columns: &[usize],
     cells: &[f64],
     answer: usize,
 ) -> Vec<Change> {
@@ -64,7 +84,7 @@ pub(crate) fn nearest_changes<C: Classifier + ?Sized>(
         column: 0,
     };
     let mut changes = Vec::new();
-    for column in model.used_columns() {
+    for &column in columns {
         let (field, from) = (&schema.fields()[column], cells[column]);
         probe.column = column;
         let found = match field.kind() {

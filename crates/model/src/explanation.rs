@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::changes::nearest_changes;
+use crate::changes::{columns_to_search, nearest_changes};
 use crate::{Change, Classifier, Note, Row, Scorer, Working};
 
 /// One row's answer, the model's working for it, and what would change it.
@@ -28,6 +28,7 @@ impl Explanation {
                 (!cells[column].is_nan()).then(|| field.format(cells[column])),
             )
         };
+        let (searched, limit) = columns_to_search(model);
         Self {
             predicted: prediction.label().to_owned(),
             probabilities: schema
@@ -38,8 +39,8 @@ impl Explanation {
                 .collect(),
             values: model.used_columns().into_iter().map(value).collect(),
             working: model.explain_row(Row::new(cells)),
-            changes: nearest_changes(model, cells, prediction.class()),
-            notes: prediction.notes,
+            changes: nearest_changes(model, &searched, cells, prediction.class()),
+            notes: prediction.notes.into_iter().chain(limit).collect(),
         }
     }
 
@@ -64,7 +65,7 @@ impl Explanation {
     }
 
     /// For each column that can change the answer on its own, the nearest value that does; the
-    /// smallest change first.
+    /// smallest change first. Of a model with over 200 columns, the 200 most important are tried.
     pub fn changes(&self) -> &[Change] {
         &self.changes
     }

@@ -8,6 +8,7 @@ use crate::likelihood::Likelihood;
 impl Likelihood {
     /// Cells close enough together that the likelihoods change little, or just once, between them.
     pub(crate) fn landmarks(&self) -> Vec<f64> {
+        const MOST_ON_A_GRID: usize = 1024;
         const FAR_OUT: [f64; 6] = [5.0, 6.0, 8.0, 16.0, 64.0, 1024.0];
         let mut cells: Vec<f64> = match self {
             Self::Levels(_) => Vec::new(),
@@ -29,6 +30,12 @@ impl Likelihood {
         cells.retain(|cell| cell.is_finite());
         cells.sort_by(f64::total_cmp);
         cells.dedup();
+        let is_grid = matches!(self, Self::Normal(_) | Self::Kernel(_));
+        if is_grid && cells.len() > MOST_ON_A_GRID {
+            // Many classes give more cells than a search needs, and make each slow to score.
+            let kept = |place: usize| cells[place * (cells.len() - 1) / (MOST_ON_A_GRID - 1)];
+            return (0..MOST_ON_A_GRID).map(kept).collect();
+        }
         cells
     }
 
@@ -63,10 +70,6 @@ impl Likelihood {
 
     /// Cuts the densities at the landmarks, and gives each class's probability in each slice.
     fn slices(&self, priors: &[f64]) -> Vec<Vec<f64>> {
-        const MOST_SLICES: usize = 2048;
-        let landmarks = self.landmarks();
-        let stride = landmarks.len().div_ceil(MOST_SLICES).max(1);
-        let edges: Vec<f64> = landmarks.into_iter().step_by(stride).collect();
         let slice = |ends: &[f64]| -> Vec<f64> {
             let logs = self.logs_at(ends[0].midpoint(ends[1]), priors.len());
             let log_width = (ends[1] - ends[0]).ln();
@@ -75,6 +78,6 @@ impl Likelihood {
                 .map(|(log, prior)| prior * (log + log_width).exp())
                 .collect()
         };
-        edges.windows(2).map(slice).collect()
+        self.landmarks().windows(2).map(slice).collect()
     }
 }

@@ -68,6 +68,11 @@ fn products_that_underflow() -> Outcome {
     // log10(1/2 × (3/4)^601 × (1/4)^600) = -436.6252
     let explanation = model.explain(row())?;
     assert!(
+        explanation.notes()[0]
+            .to_string()
+            .contains("200 most important of 1201")
+    );
+    assert!(
         explanation
             .working()
             .is_some_and(|it| it.to_string().contains("2.370e-437"))
