@@ -14,6 +14,7 @@ mod levels;
 mod log_sums;
 mod names;
 mod query;
+mod syntax;
 
 use clearcut_model::{Classifier, Error, ErrorKind, Formula};
 

@@ -3,10 +3,10 @@
 use clearcut_model::Branch;
 
 use super::condition::share;
-use super::dialect::chain;
 use super::first_match::{children, verdict};
 use super::inputs::Inputs;
 use super::query::{Query, Value};
+use super::syntax::chain;
 use super::{decision, names};
 
 /// A step weighs at most this many branches, and leaves are added up once this many are waiting,
@@ -34,7 +34,7 @@ pub(super) fn write(query: &mut Query, inputs: &Inputs<'_>, branches: &[Branch])
                 .extend(branch.probabilities().map(|shares| (number, shares)));
         }
         query.step(
-            "how much of the row takes each branch: all, none, or a share if a value is missing",
+            "the row's weight on each branch; a missing value divides it",
             values,
         );
     }

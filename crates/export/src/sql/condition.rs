@@ -4,8 +4,8 @@ use std::ops::Bound;
 
 use clearcut_model::{Condition, Test};
 
-use super::dialect::{case, chain, is_among};
 use super::inputs::Inputs;
+use super::syntax::{case, chain, is_among, tall_case};
 
 /// True if a row wholly meets all the conditions; otherwise false or NULL.
 pub(super) fn all_hold(inputs: &Inputs<'_>, conditions: &[Condition]) -> String {
@@ -19,11 +19,16 @@ pub(super) fn all_hold(inputs: &Inputs<'_>, conditions: &[Condition]) -> String 
 fn holds(inputs: &Inputs<'_>, condition: &Condition) -> String {
     let when_missing = condition.missing_share() >= 1.0;
     if !condition.stand_ins().is_empty() {
-        let arm = |asker| (can_answer(inputs, asker), passes(inputs, asker));
-        return case(
-            askers(condition).map(arm),
-            if when_missing { "1 = 1" } else { "1 = 0" },
-        );
+        let arm = |asker| {
+            format!(
+                "WHEN {} THEN {}",
+                can_answer(inputs, asker),
+                passes(inputs, asker)
+            )
+        };
+        let arms: Vec<String> = askers(condition).map(arm).collect();
+        // To SQLite, TRUE would be the table's column of that name.
+        return tall_case(&arms, if when_missing { "1 = 1" } else { "1 = 0" });
     }
     let passes = passes(inputs, condition);
     if when_missing {

@@ -2,10 +2,9 @@
 
 use clearcut_model::Schema;
 
-use super::dialect::{case, chain};
-use super::first_match::tall_case;
 use super::inputs::Inputs;
 use super::query::{Query, Value};
+use super::syntax::{case, chain, tall_case};
 use super::{Dialect, names};
 
 /// Adds the steps that follow from `scores`, to which the probabilities are in proportion. Returns

@@ -1,14 +1,14 @@
 //! A row that reaches one leaf: nested `CASE` finds the leaf's number, and look-ups do the rest.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use clearcut_model::{Branch, Schema};
 
 use super::condition::all_hold;
-use super::dialect::{comment, is_among};
 use super::inputs::Inputs;
 use super::names;
-use super::query::{Query, Value, indent};
+use super::query::{Query, Value};
+use super::syntax::{comment, is_among, tall_case};
 
 /// Older SQLite has a parser of fixed depth, so a deep tree is walked a few levels a step.
 const LEVELS_IN_A_STEP: usize = 6;
@@ -33,7 +33,7 @@ pub(super) fn write(query: &mut Query, inputs: &Inputs<'_>, branches: &[Branch])
         name = format!("branch_{step}");
         query.step("further down", [Value::new(&name, onward)]);
     }
-    answer(query, inputs, branches, &name)
+    answer(query, inputs, branches, &walk.ends, &name)
 }
 
 /// Branches are numbered from 1; 0 is the top, and also where a row ends that no branch takes.
@@ -57,6 +57,8 @@ struct Walk<'a> {
     children: Vec<Vec<usize>>,
     /// The branches that the next step carries on from.
     paused: Vec<usize>,
+    /// The numbers at which a row can end.
+    ends: BTreeSet<usize>,
 }
 
 impl<'a> Walk<'a> {
@@ -66,6 +68,7 @@ impl<'a> Walk<'a> {
             branches,
             children: children(branches),
             paused: Vec::new(),
+            ends: BTreeSet::new(),
         }
     }
 
@@ -75,10 +78,13 @@ impl<'a> Walk<'a> {
         for number in std::mem::take(&mut self.children[parent]) {
             let branch = &self.branches[number - 1];
             let result = match branch.probabilities() {
-                Some(shares) => format!(
-                    "{number}  {}",
-                    comment(&verdict(self.inputs.schema, shares))
-                ),
+                Some(shares) => {
+                    self.ends.insert(number);
+                    format!(
+                        "{number}  {}",
+                        comment(&verdict(self.inputs.schema, shares))
+                    )
+                }
                 None if level < LEVELS_IN_A_STEP => self.choose(number, level + 1),
                 None => {
                     self.paused.push(number);
@@ -92,22 +98,32 @@ impl<'a> Walk<'a> {
                 all => arms.push(format!("WHEN {} THEN {result}", all_hold(self.inputs, all))),
             }
         }
+        self.ends.insert(0);
         tall_case(&arms, "0")
     }
 }
 
-fn answer(query: &mut Query, inputs: &Inputs<'_>, branches: &[Branch], leaf: &str) -> Vec<String> {
+fn answer(
+    query: &mut Query,
+    inputs: &Inputs<'_>,
+    branches: &[Branch],
+    ends: &BTreeSet<usize>,
+    key: &str,
+) -> Vec<String> {
     let (schema, dialect) = (inputs.schema, inputs.dialect);
-    let numbered = (1..).zip(branches);
-    let leaves: Vec<(usize, &[f64])> = numbered
-        .filter_map(|(number, branch)| Some((number, branch.probabilities()?)))
-        .filter(|(_, probabilities)| probabilities.iter().any(|&p| p > 0.0))
-        .collect();
+    let probabilities = |number: usize| {
+        let own = number
+            .checked_sub(1)
+            .and_then(|index| branches[index].probabilities());
+        own.filter(|own| own.iter().any(|&p| p > 0.0))
+            .unwrap_or(schema.priors())
+    };
     let look_up = |result: &dyn Fn(&[f64]) -> String| {
-        let results = leaves
-            .iter()
-            .map(|&(number, shares)| (number, result(shares)));
-        look_up(leaf, results, &result(schema.priors()))
+        look_up(
+            key,
+            ends.iter()
+                .map(|&number| (number, result(probabilities(number)))),
+        )
     };
     let mut names = vec!["predicted".to_owned()];
     let mut results = vec![look_up(&|shares| {
@@ -125,27 +141,18 @@ fn answer(query: &mut Query, inputs: &Inputs<'_>, branches: &[Branch], leaf: &st
     names
 }
 
-/// One arm for each distinct result, in the order in which they come.
-fn look_up(key: &str, results: impl Iterator<Item = (usize, String)>, otherwise: &str) -> String {
-    let (mut groups, mut places) = (Vec::new(), HashMap::new());
-    for (number, result) in results.filter(|(_, result)| result != otherwise) {
-        let place = *places.entry(result.clone()).or_insert(groups.len());
-        if place == groups.len() {
-            groups.push((result, Vec::new()));
-        }
-        groups[place].1.push(number.to_string());
+/// One arm for each distinct result, but for the commonest, which needs none.
+fn look_up(key: &str, results: impl Iterator<Item = (usize, String)>) -> String {
+    let mut groups: BTreeMap<String, Vec<usize>> = BTreeMap::new();
+    for (number, result) in results {
+        groups.entry(result).or_default().push(number);
     }
-    let arm = |(result, numbers): &(String, Vec<String>)| {
-        format!("WHEN {} THEN {result}", is_among(key, numbers))
+    let mut groups = Vec::from_iter(groups);
+    groups.sort_by_key(|(_, numbers)| (numbers.len(), numbers[0]));
+    let (otherwise, _) = groups.pop().unwrap_or_default();
+    let arm = |(result, numbers): &(String, Vec<usize>)| {
+        let numbers: Vec<String> = numbers.iter().map(usize::to_string).collect();
+        format!("WHEN {} THEN {result}", is_among(key, &numbers))
     };
-    tall_case(&groups.iter().map(arm).collect::<Vec<_>>(), otherwise)
-}
-
-/// `CASE` with an arm a line.
-pub(super) fn tall_case(arms: &[String], otherwise: &str) -> String {
-    if arms.is_empty() {
-        return otherwise.to_owned();
-    }
-    let body = indent(&format!("{}\nELSE {otherwise}", arms.join("\n")));
-    format!("CASE\n{body}\nEND")
+    tall_case(&groups.iter().map(arm).collect::<Vec<_>>(), &otherwise)
 }

@@ -4,8 +4,8 @@ use clearcut_model::dataset::Kind;
 use clearcut_model::text::visible;
 
 use super::Dialect;
-use super::dialect::comment;
 use super::inputs::Inputs;
+use super::syntax::comment;
 
 const COLUMNS: usize = 96;
 

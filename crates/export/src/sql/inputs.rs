@@ -98,7 +98,7 @@ impl Input<'_> {
             } else {
                 dialect.number(cell)
             };
-            return format!("{name} {sign} {constant}");
+            return format!("{name} {sign} {}", constant.trim_end_matches("::float8"));
         }
         if dialect != Dialect::Sqlite {
             let moment = dialect.text(&self.field.format(cell));

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use clearcut_model::dataset::{Conventions, Field};
 
 use super::Dialect;
-use super::dialect::{case, is_among};
+use super::syntax::{case, is_among};
 
 /// How far a cell is tidied before it is compared.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -2,9 +2,9 @@
 
 use clearcut_model::{Curve, Term};
 
-use super::dialect::{case, chain};
 use super::inputs::{Input, Inputs};
 use super::query::{Query, Value};
+use super::syntax::{case, chain};
 use super::{Dialect, decision, names};
 
 /// Adds the steps, and returns the names of the answer and of each probability; `None` if a term
@@ -96,9 +96,11 @@ fn curve(input: &Input<'_>, curve: &Curve, dialect: Dialect) -> Option<String> {
             ..
         } => parabola(&input.number(), centre, steepness, peak, dialect),
         Curve::Ramp { slope, .. } => {
-            let x = input.number();
+            // PostgreSQL raises an error where a product would round to 0.
+            let underflows = dialect == Dialect::Postgres && slope.is_finite();
+            let (x, least) = (input.number(), if underflows { "1e-200" } else { "0" });
             case(
-                [(format!("{x} > 0"), format!("{x} * {}", number(slope)))],
+                [(format!("{x} > {least}"), format!("{x} * {}", number(slope)))],
                 "0",
             )
         }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use clearcut_model::Error;
 
 use super::Dialect;
-use super::dialect::comment;
+use super::syntax::{comment, indent};
 
 /// Engines plan a chain of steps by recursion, and run out of stack on a long one.
 const MOST_STEPS: usize = 100;
@@ -114,7 +114,7 @@ impl Query {
                 let inner = indent(&format!("{steps}\nSELECT json_array({packed}) FROM {last}"));
                 let outputs = renamed(&unpacked);
                 format!(
-                    "SELECT t.*,\n  {outputs}\nFROM {table} AS t, json_each((\n{inner}\n)) AS answer\n"
+                    "SELECT t.*,\n  {outputs}\nFROM {table} AS t, json_each((  -- runs the steps on each row\n{inner}\n)) AS answer\n"
                 )
             }
             Dialect::Postgres => {
@@ -256,8 +256,4 @@ fn through_json(results: &[String]) -> (String, Vec<String>) {
     };
     let packed = format!("json_array({})", arrays.join(", "));
     (packed, (0..results.len()).map(unpack).collect())
-}
-
-pub(super) fn indent(text: &str) -> String {
-    format!("  {}", text.replace('\n', "\n  "))
 }

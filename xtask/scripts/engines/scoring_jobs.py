@@ -1,0 +1,81 @@
+"""What every engine's script shares: read the jobs, run each one, and write what came back.
+
+A script takes a folder, which holds `jobs.json` and gets `outcomes.json`.
+"""
+
+import csv
+import io
+import json
+import sys
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+
+FOLDER = Path(sys.argv[1])
+
+# The names of a result's columns, and its rows.
+Result = tuple[list[str], list[list[Any]]]
+
+
+@dataclass
+class Job:
+    """A query over the table `data`, whose first column numbers its rows."""
+
+    name: str
+    query: str
+    columns: list[str]
+    kinds: list[str]
+    rows: list[list[str | None]]
+
+    def definition(self, types: dict[str, str]) -> str:
+        """The columns, as CREATE TABLE lists them."""
+        names = ('"' + name.replace('"', '""') + '"' for name in self.columns)
+        return ", ".join(f"{n} {types[k]}" for n, k in zip(names, self.kinds))
+
+    def arrow(self) -> Any:
+        """The rows as an Arrow table."""
+        readers: dict[str, tuple[Callable[[str], object], Any]] = {
+            "numeric": (float, pa.float64()),
+            "date": (lambda text: datetime.fromisoformat(text).date(), pa.date32()),
+            "timestamp": (datetime.fromisoformat, pa.timestamp("us")),
+            "text": (str, pa.string()),
+        }
+        arrays = []
+        for cells, kind in zip(zip(*self.rows), self.kinds):
+            read, arrow_type = readers[kind]
+            values = [None if cell is None else read(cell) for cell in cells]
+            arrays.append(pa.array(values, arrow_type))
+        return pa.table(arrays, names=self.columns)
+
+
+def from_csv(text: str) -> Result:
+    names, *rows = csv.reader(io.StringIO(text))
+    return names, list(rows)
+
+
+def outcome(job: Job, run: Callable[[Job], Result]) -> dict[str, object]:
+    start = time.monotonic()
+    try:
+        names, rows = run(job)
+    except Exception as error:  # noqa: BLE001 - each engine has its own, and all are reported
+        return {"failed": f"{type(error).__name__}: {error}"[:600]}
+    rows.sort(key=lambda row: float(row[0]))
+    added = len(job.columns)
+    answers = [(row[added], [float(p) for p in row[added + 1 :]]) for row in rows]
+    seconds = time.monotonic() - start
+    return {"answered": {"columns": names, "answers": answers, "seconds": seconds}}
+
+
+def read_jobs() -> list[Job]:
+    return [Job(**job) for job in json.loads((FOLDER / "jobs.json").read_text())]
+
+
+def serve(version: str, run: Callable[[Job], Result]) -> None:
+    outcomes = [outcome(job, run) for job in read_jobs()]
+    report = {"version": version, "outcomes": outcomes}
+    (FOLDER / "outcomes.json").write_text(json.dumps(report))
