@@ -1,6 +1,7 @@
 //! Runs the exported SQL on the real engines, and compares their answers with the models' own.
 
 mod counted;
+mod graphviz;
 mod jobs;
 #[path = "../../crates/export/tests/export/trials.rs"]
 mod trials;
@@ -32,6 +33,7 @@ pub(crate) fn run(arguments: &[String]) -> Result<()> {
     if dialects.is_empty() {
         dialects = Dialect::ALL.to_vec();
     }
+    graphviz::check()?;
     let mut faults = 0;
     for dialect in dialects {
         faults += check(dialect, size)?;
@@ -88,11 +90,16 @@ fn trials_for(dialect: Dialect, size: Size) -> Fallible<Vec<Trial>> {
         _ => 20,
     };
     let mut all = trials::awkward_text(CATALOG)?;
+    all.push(trials::misread_cuts(CATALOG)?);
     for seed in 0..tables {
         all.extend(trials::random(CATALOG, seed)?);
     }
     if size == Size::Full {
         all.extend(trials::large(CATALOG)?);
+        all.extend(trials::deep(
+            CATALOG,
+            if dialect == Dialect::Spark { 240 } else { 560 },
+        )?);
     }
     let credit = Table::read(workspace::root().join("datasets/credit-g.csv"))?;
     let credit = Dataset::classification(&credit, "class")?;

@@ -4,6 +4,7 @@ use clearcut_baseline::{Majority, OneR};
 use clearcut_decision_tree::{C45, Cart, DevianceTree, Id3};
 use clearcut_model::{Catalog, Entry};
 use clearcut_naive_bayes::{MultinomialBayes, NaiveBayes};
+use clearcut_prism::Prism;
 
 pub(crate) const CATALOG: Catalog<'static> = Catalog::new(&[
     Entry::of::<Id3>(),
@@ -12,6 +13,7 @@ pub(crate) const CATALOG: Catalog<'static> = Catalog::new(&[
     Entry::of::<DevianceTree>(),
     Entry::of::<NaiveBayes>(),
     Entry::of::<MultinomialBayes>(),
+    Entry::of::<Prism>(),
     Entry::of::<OneR>(),
     Entry::of::<Majority>(),
 ]);

@@ -8,7 +8,6 @@ mod install;
 mod learners;
 mod new_algorithm;
 mod parity;
-mod learners;
 mod peers;
 mod verify;
 mod workloads;

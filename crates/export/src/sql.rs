@@ -5,6 +5,7 @@
 
 mod blend;
 mod condition;
+mod cut;
 mod decision;
 mod dialect;
 mod first_match;

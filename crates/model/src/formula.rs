@@ -1,5 +1,7 @@
 //! How a model scores a row, in neutral form, so that it can be written in another language.
 
+#[cfg(feature = "contract")]
+mod evaluate;
 mod term;
 
 pub use term::{Curve, Term};

@@ -2,9 +2,6 @@
 
 use clearcut_model::Diagram;
 
-/// A tree wider than this is drawn sideways, since pages scroll down more easily than across.
-const WIDEST_UPRIGHT: f64 = 1400.0;
-
 /// A size or a position, in pixels.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Point {
@@ -46,15 +43,7 @@ pub(super) struct Layout {
 }
 
 impl Layout {
-    pub(super) fn new(diagram: &Diagram, sizes: &[Point]) -> Self {
-        let upright = Self::facing(Direction::Upright, diagram, sizes);
-        if upright.size.x <= WIDEST_UPRIGHT {
-            return upright;
-        }
-        Self::facing(Direction::Sideways, diagram, sizes)
-    }
-
-    fn facing(direction: Direction, diagram: &Diagram, sizes: &[Point]) -> Self {
+    pub(super) fn new(direction: Direction, diagram: &Diagram, sizes: &[Point]) -> Self {
         let sizes: Vec<Point> = sizes.iter().map(|&size| direction.turn(size)).collect();
         let (across, breadth) = spread(direction, diagram, &sizes);
         let (along, depth) = stack(direction, diagram, &sizes);

@@ -8,6 +8,8 @@ use super::layout::{Direction, Layout, Point};
 use super::{Label, class_name, shares};
 use crate::palette;
 
+/// A tree wider than this is drawn sideways, since pages scroll down more easily than across.
+const WIDEST_UPRIGHT: f64 = 1400.0;
 const MARGIN: f64 = 16.0;
 const PADDING: f64 = 8.0;
 const LINE: f64 = 15.0;
@@ -24,8 +26,7 @@ const LINES: usize = 3;
 /// It has no script, style sheet or ids, so it can also go straight into an HTML page.
 pub fn svg(diagram: &Diagram) -> String {
     let nodes = diagram.nodes();
-    let cards: Vec<Card> = nodes.iter().map(|node| Card::new(diagram, node)).collect();
-    let layout = Layout::new(diagram, &cards.iter().map(Card::size).collect::<Vec<_>>());
+    let (cards, layout) = arrange(diagram);
     let (legend, legend_size) = legend(diagram, layout.size.x.clamp(400.0, 1200.0));
     let width = (layout.size.x.max(legend_size.x) + 2.0 * MARGIN).ceil();
     let top = legend_size.y + 2.0 * MARGIN;
@@ -48,6 +49,19 @@ pub fn svg(diagram: &Diagram) -> String {
     )
 }
 
+fn arrange(diagram: &Diagram) -> (Vec<Card>, Layout) {
+    let facing = |direction| {
+        let card = |node| Card::new(diagram, node, direction);
+        let cards: Vec<Card> = diagram.nodes().iter().map(card).collect();
+        let sizes: Vec<Point> = cards.iter().map(Card::size).collect();
+        (cards, Layout::new(direction, diagram, &sizes))
+    };
+    match facing(Direction::Upright) {
+        (cards, layout) if layout.size.x <= WIDEST_UPRIGHT => (cards, layout),
+        _ => facing(Direction::Sideways),
+    }
+}
+
 /// A node's box, under the label of the edge that leads to it.
 struct Card {
     caption: Vec<String>,
@@ -59,7 +73,7 @@ struct Card {
 }
 
 impl Card {
-    fn new(diagram: &Diagram, node: &DiagramNode) -> Self {
+    fn new(diagram: &Diagram, node: &DiagramNode, direction: Direction) -> Self {
         let label = Label::new(diagram, node);
         let edge = visible(node.edge());
         let path = node.parent().map(|parent| {
@@ -68,7 +82,11 @@ impl Card {
         });
         let tooltip: Vec<&str> = path.as_deref().into_iter().chain(label.lines()).collect();
         Self {
-            caption: wrap(&edge),
+            // Sideways, the parent may be screens away.
+            caption: match (direction, &path) {
+                (Direction::Sideways, Some(path)) => wrap(path),
+                _ => wrap(&edge),
+            },
             heading: wrap(&label.heading),
             details: label.details.iter().flat_map(|line| wrap(line)).collect(),
             tooltip: tooltip.join("\n"),

@@ -9,59 +9,86 @@ use super::query::{Query, Value};
 use super::syntax::chain;
 use super::{decision, names};
 
-/// A step weighs at most this many branches, and leaves are added up once this many are waiting,
-/// so that a tree of any breadth fits in an engine's columns.
-const BRANCHES_IN_A_STEP: usize = 400;
+/// A deeper tree goes down several levels a step, repeating their conditions, to save steps.
+const DEEPEST_WITH_A_STEP_A_LEVEL: usize = 16;
+const MOST_LEVELS_IN_A_STEP: usize = 8;
+
+/// A branch that is yet to be weighed, with the factors of its parent's weight.
+type Pending = (usize, Vec<String>);
 
 /// Adds the steps, and returns the names of the answer and of each probability.
 pub(super) fn write(query: &mut Query, inputs: &Inputs<'_>, branches: &[Branch]) -> Vec<String> {
-    let children = children(branches);
+    let (children, depths) = (children(branches), depths(branches));
+    let deepest = depths.iter().copied().max().unwrap_or(1);
+    let stride = deepest
+        .div_ceil(DEEPEST_WITH_A_STEP_A_LEVEL)
+        .min(MOST_LEVELS_IN_A_STEP);
+    let below = |parent: usize, factors: Vec<String>| {
+        children[parent]
+            .iter()
+            .map(move |&child| (child, factors.clone()))
+    };
+    // Weighing only so many at once lets a tree of any breadth fit in an engine's columns.
+    let breadth = (query.most_columns() / 5).min(1500);
     let mut totals = Totals::new(inputs);
-    // Taking the latest first finishes one part of a broad tree before starting the next.
-    let mut ready = children[0].clone();
-    while !ready.is_empty() {
-        let batch = ready.split_off(ready.len().saturating_sub(BRANCHES_IN_A_STEP));
-        let mut values = Vec::new();
-        if totals.waiting.len() >= BRANCHES_IN_A_STEP / 2 {
-            values = totals.add_up();
-        }
-        for number in batch {
+    let mut stack: Vec<Pending> = below(0, Vec::new()).rev().collect();
+    while !stack.is_empty() {
+        let is_crowded = totals.waiting.len() >= breadth / 2;
+        let mut values = if is_crowded {
+            totals.add_up()
+        } else {
+            Vec::new()
+        };
+        let (full, mut next) = (values.len() + breadth, Vec::new());
+        while let Some((number, mut factors)) = stack.pop_if(|_| values.len() < full) {
             let branch = &branches[number - 1];
-            values.push(weight(inputs, number, branch));
-            ready.extend(&children[number]);
-            totals
-                .waiting
-                .extend(branch.probabilities().map(|shares| (number, shares)));
+            factors.extend(
+                branch
+                    .conditions()
+                    .iter()
+                    .map(|condition| share(inputs, condition)),
+            );
+            match branch.probabilities() {
+                Some(probabilities) => totals.waiting.push((number, probabilities)),
+                None if depths[number - 1] % stride == 0 => {
+                    next.extend(below(number, vec![format!("branch_{number}")]));
+                }
+                None => {
+                    stack.extend(below(number, factors).rev());
+                    continue;
+                }
+            }
+            values.push(weight(inputs, number, branch, &factors));
         }
         query.step(
             "the row's weight on each branch; a missing value divides it",
             values,
         );
+        stack.extend(next.into_iter().rev());
     }
     query.step(
         "each class's probabilities at the leaves, by those weights",
         totals.add_up(),
     );
+    let zero = || inputs.dialect.number(0.0);
     let totals: Vec<String> = totals
         .names
         .into_iter()
-        .map(|name| name.unwrap_or("0".into()))
+        .map(|name| name.unwrap_or_else(zero))
         .collect();
     decision::write(query, inputs, &totals)
 }
 
-fn weight(inputs: &Inputs<'_>, number: usize, branch: &Branch) -> Value {
-    let parent = branch
-        .parent()
-        .map(|parent| format!("branch_{}", parent + 1));
-    let shares = branch
-        .conditions()
-        .iter()
-        .map(|condition| share(inputs, condition));
-    let mut factors: Vec<String> = parent.into_iter().chain(shares).collect();
-    if factors.is_empty() {
-        factors.push(inputs.dialect.number(1.0));
+/// Each branch's depth, from 1.
+fn depths(branches: &[Branch]) -> Vec<usize> {
+    let mut depths = Vec::with_capacity(branches.len());
+    for branch in branches {
+        depths.push(branch.parent().map_or(1, |parent| depths[parent] + 1));
     }
+    depths
+}
+
+fn weight(inputs: &Inputs<'_>, number: usize, branch: &Branch, factors: &[String]) -> Value {
     let conditions: Vec<String> = branch
         .conditions()
         .iter()
@@ -71,7 +98,11 @@ fn weight(inputs: &Inputs<'_>, number: usize, branch: &Branch) -> Value {
     if let Some(probabilities) = branch.probabilities() {
         remark = format!("{remark}: {}", verdict(inputs.schema, probabilities));
     }
-    Value::new(format!("branch_{number}"), chain(&factors, " * ")).with_remark(remark)
+    let product = match factors {
+        [] => inputs.dialect.number(1.0),
+        _ => chain(factors, "\n  * "),
+    };
+    Value::new(format!("branch_{number}"), product).with_remark(remark)
 }
 
 /// Each class's running total.

@@ -7,7 +7,7 @@ use clearcut_model::{Branch, Condition, Error, Formula, Schema, Term};
 
 use super::levels::Levels;
 use super::query::{Query, Value};
-use super::{Dialect, names};
+use super::{Dialect, cut, names};
 
 const SECONDS_A_DAY: f64 = 86_400.0;
 
@@ -91,14 +91,12 @@ impl Input<'_> {
     /// A comparison of the value, which is no level, with a cell. `sign` is `<`, `<=`, `>` or `>=`.
     pub(super) fn compare(&self, sign: &str, cell: f64) -> String {
         let (name, dialect) = (&self.name, self.dialect);
+        let keeps_below = matches!(sign, "<=" | ">");
         if !self.is_moment() {
-            let is_short = cell.fract() == 0.0 && cell.abs() < 1e9;
-            let constant = if is_short {
-                cell.to_string()
-            } else {
-                dialect.number(cell)
-            };
-            return format!("{name} {sign} {}", constant.trim_end_matches("::float8"));
+            return format!(
+                "{name} {sign} {}",
+                cut::constant(cell, keeps_below, dialect)
+            );
         }
         if dialect != Dialect::Sqlite {
             let moment = dialect.text(&self.field.format(cell));
@@ -107,7 +105,7 @@ impl Input<'_> {
         // SQLite keeps milliseconds, so a cut between two of them moves to one that sorts rows alike.
         let per_unit = self.seconds_in_a_unit() * 1e3;
         let exact = (cell * per_unit * 1e3).round() / 1e3;
-        let whole = if matches!(sign, "<=" | ">") {
+        let whole = if keeps_below {
             exact.floor()
         } else {
             exact.ceil()

@@ -7,9 +7,6 @@ use clearcut_model::Error;
 use super::Dialect;
 use super::syntax::{comment, indent};
 
-/// Engines plan a chain of steps by recursion, and run out of stack on a long one.
-const MOST_STEPS: usize = 100;
-
 /// A step may hand on this many values that nothing needs, for the sake of a plain `*`.
 const SPARE_VALUES: usize = 32;
 
@@ -85,9 +82,10 @@ impl Query {
         results: &[String],
         outputs: &[String],
     ) -> Result<String, Error> {
-        if self.steps.len() > MOST_STEPS {
+        let most = self.most_steps();
+        if self.steps.len() > most {
             let reason = format!(
-                "it would take {} steps, and the limit is {MOST_STEPS}",
+                "it would take {} steps, and the limit is {most}",
                 self.steps.len()
             );
             let advice = "train a smaller model, for example with the option max-depth";
@@ -230,7 +228,16 @@ impl Query {
         last
     }
 
-    fn most_columns(&self) -> usize {
+    /// Spark's analyser stops after 100 passes, and takes two a step. The others only grow slow.
+    fn most_steps(&self) -> usize {
+        if self.dialect == Dialect::Spark {
+            45
+        } else {
+            100
+        }
+    }
+
+    pub(super) fn most_columns(&self) -> usize {
         match self.dialect {
             Dialect::Sqlite => 2000,
             Dialect::Postgres => 1664,

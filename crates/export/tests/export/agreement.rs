@@ -1,5 +1,7 @@
 //! A query gives the model's own answers.
 
+use clearcut_model::dataset::{Dataset, Table};
+
 use crate::trials::{self, Fallible, Trial};
 use crate::{CATALOG, sqlite};
 
@@ -24,6 +26,33 @@ fn large_models_fit() -> Fallible {
     let trials = trials::large(CATALOG)?;
     assert!(trials[0].model.size().leaves() > Some(1200));
     agree(&trials)
+}
+
+#[test]
+fn deep_trees_fit() -> Fallible {
+    let trials = trials::deep(CATALOG, 240)?;
+    assert!(
+        trials
+            .iter()
+            .all(|trial| trial.model.size().leaves() == Some(241))
+    );
+    agree(&trials)
+}
+
+#[test]
+fn rows_on_a_long_threshold_keep_their_side() -> Fallible {
+    agree(&[trials::misread_cuts(CATALOG)?])
+}
+
+#[test]
+fn more_classes_than_a_function_takes_arguments() -> Fallible {
+    let names: Vec<String> = (0..300).map(|row| format!("class {}", row / 2)).collect();
+    let table = Table::builder()
+        .numeric("x", (0..300).map(f64::from))
+        .nominal("class", &names);
+    let data = Dataset::classification(&table.build()?, "class")?;
+    let trial = |learner| trials::trial(CATALOG, learner, "150 classes", &data, 20);
+    agree(&[trial("c45")?, trial("id3")?, trial("naive-bayes")?])
 }
 
 #[test]

@@ -1,13 +1,18 @@
 //! The exports, run or parsed by other programs' own code.
 
 mod agreement;
+mod cases;
+mod diagrams;
+mod queries;
 mod sqlite;
 mod trials;
 
-use clearcut_baseline::Majority;
+use clearcut_baseline::{Majority, OneR};
 use clearcut_decision_tree::{C45, Cart, DevianceTree, Id3};
-use clearcut_model::{Catalog, Entry};
+use clearcut_model::dataset::{Dataset, Reader};
+use clearcut_model::{Catalog, Classifier, Entry, Error};
 use clearcut_naive_bayes::{MultinomialBayes, NaiveBayes};
+use clearcut_prism::Prism;
 
 const CATALOG: Catalog<'_> = Catalog::new(&[
     Entry::of::<Id3>(),
@@ -16,5 +21,39 @@ const CATALOG: Catalog<'_> = Catalog::new(&[
     Entry::of::<DevianceTree>(),
     Entry::of::<NaiveBayes>(),
     Entry::of::<MultinomialBayes>(),
+    Entry::of::<Prism>(),
+    Entry::of::<OneR>(),
     Entry::of::<Majority>(),
 ]);
+
+/// The learner's model of a table whose last column is `class`.
+fn fit(learner: &str, csv: &str) -> Result<Box<dyn Classifier>, Error> {
+    let table = Reader::new().read_from(csv.as_bytes())?;
+    CATALOG
+        .learner(learner)?
+        .fit(&Dataset::classification(&table, "class")?)
+}
+
+const WEATHER: &str = "outlook,humidity,windy,class
+sunny,85,false,no
+sunny,90,true,no
+overcast,86,false,yes
+rainy,96,false,yes
+rainy,80,false,yes
+rainy,70,true,no
+overcast,65,true,yes
+sunny,95,false,no
+sunny,70,false,yes
+rainy,80,false,yes
+sunny,70,true,yes
+overcast,90,true,yes
+overcast,75,false,yes
+rainy,91,true,no
+";
+
+/// Trees that are grown in full.
+const FULL_TREES: [&str; 3] = [
+    "id3",
+    "c45:prune=none,min-leaf=1",
+    "cart:prune=none,min-leaf=1,min-split=2",
+];

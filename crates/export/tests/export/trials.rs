@@ -140,7 +140,7 @@ fn random_training(random: &mut ChaCha8Rng, classes: &[String]) -> Training {
 }
 
 /// Rows of `table` in which some cells are missing, on a threshold, or unlike any in training.
-pub(crate) fn rows_to_score(
+fn rows_to_score(
     random: &mut ChaCha8Rng,
     model: &dyn Classifier,
     table: &Table,
@@ -229,7 +229,7 @@ pub(crate) fn awkward_text(catalog: Catalog<'_>) -> Fallible<Vec<Trial>> {
         .collect()
 }
 
-/// A tree of over 1,200 leaves and 26 classes, a tree 120 deep, and 1,201 columns.
+/// Trees of over 1,200 leaves and 26 classes, and 1,201 columns.
 pub(crate) fn large(catalog: Catalog<'_>) -> Fallible<Vec<Trial>> {
     let random = &mut ChaCha8Rng::seed_from_u64(1);
     let mut noise = Table::builder();
@@ -244,10 +244,6 @@ pub(crate) fn large(catalog: Catalog<'_>) -> Fallible<Vec<Trial>> {
         .collect();
     let noise = Dataset::classification(&noise.nominal("class", &letters).build()?, "class")?;
 
-    let chain = Table::builder().numeric("x", (0..121).map(f64::from));
-    let chain = chain.nominal("class", (0..121).map(|row| ["a", "b"][row % 2]));
-    let chain = Dataset::classification(&chain.build()?, "class")?;
-
     let wide = (0..1201).fold(Table::builder(), |table, column| {
         table.nominal(
             &format!("c{column}"),
@@ -259,11 +255,50 @@ pub(crate) fn large(catalog: Catalog<'_>) -> Fallible<Vec<Trial>> {
     Ok(vec![
         trial(catalog, VARIANTS[0], "26 classes of noise", &noise, 60)?,
         trial(catalog, VARIANTS[1], "26 classes of noise", &noise, 60)?,
-        trial(catalog, "id3", "alternating classes", &chain, 60)?,
         trial(catalog, "naive-bayes", "1,201 columns", &wide, 20)?,
     ])
 }
 
+/// Classes that alternate along one column, which grow a tree of this depth.
+pub(crate) fn deep(catalog: Catalog<'_>, depth: u32) -> Fallible<Vec<Trial>> {
+    let table = Table::builder()
+        .numeric("x", (0..=depth).map(f64::from))
+        .nominal(
+            "class",
+            (0..=depth).map(|row| if row % 2 == 0 { "a" } else { "b" }),
+        );
+    let heavy = table.build()?.with_weights((0..=depth).map(|_| 1000.0))?;
+    let (data, about) = (
+        Dataset::classification(&heavy, "class")?,
+        format!("{depth} deep"),
+    );
+    let learners = ["id3", VARIANTS[0]];
+    learners
+        .iter()
+        .map(|learner| trial(catalog, learner, &about, &data, 60))
+        .collect()
+}
+
+/// Rows exactly on thresholds that older SQLite reads a hair too high or too low.
+pub(crate) fn misread_cuts(catalog: Catalog<'_>) -> Fallible<Trial> {
+    let cells = [0.002877, 0.023859, 0.032093, 0.044908, 0.5];
+    let table = Table::builder()
+        .numeric("x", cells)
+        .nominal("class", ["a", "b", "c", "d", "e"]);
+    let data = Dataset::classification(&table.build()?.with_weights([9.0; 5])?, "class")?;
+    Ok(Trial {
+        rows: cells.map(|cell| vec![Some(cell.to_string())]).to_vec(),
+        ..trial(
+            catalog,
+            VARIANTS[0],
+            "thresholds that are hard to read",
+            &data,
+            0,
+        )?
+    })
+}
+
+/// The learner's model of `data`, with so many [rows to score](rows_to_score).
 pub(crate) fn trial(
     catalog: Catalog<'_>,
     learner: &str,
