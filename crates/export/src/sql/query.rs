@@ -157,8 +157,7 @@ impl Query {
         let mut written = Vec::new();
         for (index, step) in self.steps.iter().enumerate() {
             let (kept, from) = if index == 0 {
-                let from = original.map(|_| format!("FROM {table} AS t"));
-                (original.map(str::to_owned), from.unwrap_or_default())
+                (original.map(str::to_owned), self.first_source(table))
             } else {
                 let is_needed =
                     |name: &str| last_readers.get(name).is_some_and(|&last| last > index);
@@ -193,6 +192,15 @@ impl Query {
             ));
         }
         Ok(format!("WITH {}", written.join(", ")))
+    }
+
+    fn first_source(&self, table: &str) -> String {
+        match self.dialect {
+            Dialect::Sqlite => String::new(),
+            // Each mention of an outer column counts towards its limit on columns.
+            Dialect::Postgres => "FROM (SELECT t.* OFFSET 0) AS t".to_owned(),
+            Dialect::DuckDb | Dialect::Spark => format!("FROM {table} AS t"),
+        }
     }
 
     /// What a step hands on from the one before. It lists what is still needed only when that
