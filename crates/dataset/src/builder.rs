@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 
 use crate::column::{Cells, NO_LEVEL};
 use crate::field::format_number;
+use crate::text::nfc;
 use crate::value::Raw;
-use crate::{Column, Error, ErrorKind, Field, Kind, Table, Value};
+use crate::{Column, Conventions, Error, ErrorKind, Field, Kind, Table, Value};
 
 /// Collects columns for a [`Table`]. A fault in one is reported by [`build`](Self::build).
 #[derive(Debug, Default)]
@@ -16,17 +17,13 @@ pub struct TableBuilder {
 
 impl TableBuilder {
     /// Adds a column of numbers. NaN and `None` are missing.
-    pub fn numeric(
-        mut self,
-        name: &str,
-        cells: impl IntoIterator<Item: Into<Option<f64>>>,
-    ) -> Self {
+    pub fn numeric(self, name: &str, cells: impl IntoIterator<Item: Into<Option<f64>>>) -> Self {
         // Adding zero makes -0 and 0 one value.
         let numbers: Vec<f64> = cells
             .into_iter()
             .map(|cell| cell.into().unwrap_or(f64::NAN) + 0.0)
             .collect();
-        self.columns.push(
+        self.add(
             match numbers.iter().position(|number| number.is_infinite()) {
                 Some(row) => Err(Error::new(
                     ErrorKind::Data,
@@ -34,44 +31,59 @@ impl TableBuilder {
                 )
                 .in_column(name)),
                 None => Ok(Column::new(
-                    Field::new(name, Kind::Numeric, Vec::new()),
+                    Field::new(nfc(name), Kind::Numeric, Vec::new()),
                     Cells::Numbers(numbers),
                 )),
             },
-        );
-        self
+        )
     }
 
-    /// Adds a column of levels, which are sorted by code point. `None` is missing.
-    pub fn nominal<'a>(
-        mut self,
+    /// Adds a column of dates: texts such as `2024-01-31`, or days since 1970-01-01.
+    pub fn dates<'a>(self, name: &str, cells: impl IntoIterator<Item: Into<Value<'a>>>) -> Self {
+        self.add(moments(
+            Field::new(nfc(name), Kind::Date, Vec::new()),
+            cells,
+        ))
+    }
+
+    /// Adds a column of timestamps: texts such as `2024-01-31 09:30:00`, or seconds since 1970.
+    pub fn timestamps<'a>(
+        self,
         name: &str,
         cells: impl IntoIterator<Item: Into<Value<'a>>>,
     ) -> Self {
+        self.add(moments(
+            Field::new(nfc(name), Kind::Timestamp, Vec::new()),
+            cells,
+        ))
+    }
+
+    /// Adds a column of levels, which are sorted by code point. `None` is missing.
+    pub fn nominal<'a>(self, name: &str, cells: impl IntoIterator<Item: Into<Value<'a>>>) -> Self {
         let texts = texts(cells);
         let levels: BTreeSet<&str> = texts.iter().flatten().map(AsRef::as_ref).collect();
         let field = Field::new(
-            name,
+            nfc(name),
             Kind::Nominal,
             levels.into_iter().map(str::to_owned).collect(),
         );
-        self.columns.push(encode(field, &texts));
-        self
+        self.add(encode(field, &texts))
     }
 
     /// Adds a column whose `levels` run from lowest to highest.
     pub fn ordered<'a>(
-        mut self,
+        self,
         name: &str,
         levels: &[&str],
         cells: impl IntoIterator<Item: Into<Value<'a>>>,
     ) -> Self {
-        let field = Field::new(
-            name,
-            Kind::Ordered,
-            levels.iter().map(|&level| level.to_owned()).collect(),
-        );
-        self.columns.push(encode(field, &texts(cells)));
+        let levels = levels.iter().map(|level| nfc(level).into_owned()).collect();
+        let field = Field::checked(&nfc(name), Kind::Ordered, levels);
+        self.add(field.and_then(|field| encode(field, &texts(cells))))
+    }
+
+    fn add(mut self, column: Result<Column, Error>) -> Self {
+        self.columns.push(column);
         self
     }
 
@@ -81,13 +93,26 @@ impl TableBuilder {
     }
 }
 
+fn moments<'a>(
+    field: Field,
+    cells: impl IntoIterator<Item: Into<Value<'a>>>,
+) -> Result<Column, Error> {
+    let conventions = Conventions::default();
+    let encode = |value: Value<'a>| Ok(conventions.encode(&field, value)?.unwrap_or(f64::NAN));
+    let numbers = cells
+        .into_iter()
+        .map(|cell| encode(cell.into()))
+        .collect::<Result<_, Error>>()?;
+    Ok(Column::new(field, Cells::Numbers(numbers)))
+}
+
 type Text<'a> = Option<std::borrow::Cow<'a, str>>;
 
 fn texts<'a>(cells: impl IntoIterator<Item: Into<Value<'a>>>) -> Vec<Text<'a>> {
     let text = |value: Value<'a>| match value.0 {
         Raw::Missing => None,
         Raw::Number(number) => Some(format_number(number).into()),
-        Raw::Text(text) => Some(text.into()),
+        Raw::Text(text) => Some(nfc(text)),
     };
     cells.into_iter().map(|cell| text(cell.into())).collect()
 }

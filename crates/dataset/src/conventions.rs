@@ -1,34 +1,210 @@
 //! How text became values in a training table, so that scoring reads it the same way.
 
+mod wire;
+
+use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet};
+
 use serde::{Deserialize, Serialize};
 
-use crate::field::format_number;
+use crate::cell::date::SECONDS_A_DAY;
+use crate::cell::notation::{Evidence, Readings, Side};
+use crate::cell::{Cell, Shape};
 use crate::value::Raw;
-use crate::{Error, ErrorKind, Field, Value};
+use crate::{Error, ErrorKind, Field, Kind, Value, text};
 
 /// How the text of a table became values. It travels with a model, so that a row scores the same
 /// alone as in its file.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Conventions {}
+#[serde(into = "wire::ConventionsV1", from = "wire::ConventionsV1")]
+pub struct Conventions {
+    /// Texts that are missing in every column.
+    pub(crate) missing: BTreeSet<String>,
+    pub(crate) delimiter: Option<char>,
+    pub(crate) decimal: Option<Side>,
+    pub(crate) date_order: Option<Side>,
+    /// How many columns the file had, if it had no header.
+    pub(crate) unnamed_columns: Option<usize>,
+    /// The target among those, which a file to be scored may lack.
+    pub(crate) unnamed_target: Option<String>,
+    pub(crate) columns: BTreeMap<String, Spelling>,
+}
+
+/// What is particular to one column.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Spelling {
+    pub(crate) recodes: BTreeMap<String, String>,
+    pub(crate) decimal: Option<Side>,
+    pub(crate) date_order: Option<Side>,
+    /// Whether its numbers had thousands marks.
+    pub(crate) grouped: bool,
+    pub(crate) unit: Option<String>,
+}
+
+static PLAIN: Spelling = Spelling {
+    recodes: BTreeMap::new(),
+    decimal: None,
+    date_order: None,
+    grouped: false,
+    unit: None,
+};
 
 impl Conventions {
     /// The cell that `value` is in a column of this `field`: NaN if it is missing, and `None` if
     /// it is a level that the field lacks.
+    ///
+    /// Text is trimmed, normalised and recoded. It matches a level exactly, or else the only one
+    /// that differs in letter case or is the same number. A number for a date is its cell.
     pub fn encode(&self, field: &Field, value: Value<'_>) -> Result<Option<f64>, Error> {
-        let level = |text: &str| field.level(text).map(|level| level as f64);
-        match value.0 {
-            Raw::Missing => Ok(Some(f64::NAN)),
-            Raw::Text(text) if field.kind().has_levels() => {
-                Ok(level(text).or(matches!(text, "" | "?").then_some(f64::NAN)))
-            }
-            Raw::Number(number) if field.kind().has_levels() => Ok(level(&format_number(number))),
-            Raw::Text("" | "?") => Ok(Some(f64::NAN)),
-            Raw::Text(text) => text.parse().map(Some).map_err(|_| {
-                Error::new(ErrorKind::Data, format!("`{text}` is not a number"))
-                    .in_column(field.name())
-            }),
-            Raw::Number(number) => Ok(Some(number)),
+        let rewriter = self.rewriter(field.name());
+        let cell = match value.0 {
+            Raw::Missing => return Ok(Some(f64::NAN)),
+            Raw::Number(number) => rewriter
+                .number(number)
+                .map_or(Cell::Number(number), Cell::Text),
+            Raw::Text(text) => match field.level(text) {
+                Some(level) if rewriter.text(text).is_none() => return Ok(Some(level as f64)),
+                _ => Cell::Text(text),
+            },
+        };
+        if !field.kind().has_levels() {
+            return self.quantity(field, rewriter, cell).map(Some);
         }
+        let level = match cell {
+            Cell::Number(number) => field.level_of_number(number),
+            _ => match rewriter.level(cell) {
+                Some(text) => field.level_like(&text),
+                None => return Ok(Some(f64::NAN)),
+            },
+        };
+        Ok(level.map(|level| level as f64))
+    }
+
+    /// A column's recodes, as (from, to). An empty `to` is a missing cell.
+    pub fn recodes(&self, column: &str) -> impl Iterator<Item = (&str, &str)> {
+        let recodes = self.spelling(column).recodes.iter();
+        recodes.map(|(from, to)| (from.as_str(), to.as_str()))
+    }
+
+    /// The texts that are missing in every column, besides the empty one and `?`.
+    pub fn missing(&self) -> impl Iterator<Item = &str> {
+        self.missing.iter().map(String::as_str)
+    }
+
+    pub(crate) fn spelling(&self, column: &str) -> &Spelling {
+        self.columns.get(column).unwrap_or(&PLAIN)
+    }
+
+    pub(crate) fn rewriter(&self, column: &str) -> Rewriter<'_> {
+        Rewriter {
+            missing: &self.missing,
+            recodes: &self.spelling(column).recodes,
+        }
+    }
+
+    fn quantity(
+        &self,
+        field: &Field,
+        rewriter: Rewriter<'_>,
+        cell: Cell<'_>,
+    ) -> Result<f64, Error> {
+        let spelling = self.spelling(field.name());
+        let fault = |what: &str| {
+            let message = format!("`{}` {what}", text::excerpt(&cell.text()));
+            Error::new(ErrorKind::Data, message).in_column(field.name())
+        };
+        let read =
+            |readings: Readings, guess: &dyn Fn(Side) -> Option<Side>| match readings.evidence() {
+                Evidence::None => Ok(readings.get(Side::First)),
+                Evidence::Only(side) => Ok(readings.get(side)),
+                Evidence::Ambiguous(mark) => {
+                    guess(mark).map(|side| readings.get(side)).ok_or_else(|| {
+                        fault("can be read in two ways; write it like 1234.5 or 2024-01-31")
+                    })
+                }
+            };
+        // A lone mark groups thousands only in a column that has had them.
+        let decimal = |mark: Side| {
+            let saved = spelling.decimal.or(self.decimal);
+            let saved = saved.filter(|&saved| saved == mark || spelling.grouped);
+            saved.or((mark == Side::First).then_some(mark))
+        };
+        let order = |_| spelling.date_order.or(self.date_order);
+        match (field.kind(), rewriter.shape(cell), cell) {
+            (_, Shape::Empty | Shape::Mark(_), _) => Ok(f64::NAN),
+            (_, Shape::Number(_), Cell::Number(number)) => Ok(number + 0.0),
+            (Kind::Numeric, Shape::Number(number), _) => read(number.readings, &decimal),
+            (Kind::Numeric, Shape::Measure(number, unit), _)
+                if spelling.unit.as_deref() == Some(unit) =>
+            {
+                read(number.readings, &decimal)
+            }
+            (Kind::Numeric, ..) => Err(fault("is not a finite number")),
+            (Kind::Date, Shape::Moment(moment), _) => Ok(read(moment, &order)? / SECONDS_A_DAY),
+            (_, Shape::Moment(moment), _) => read(moment, &order),
+            _ => Err(fault("is not a date")),
+        }
+    }
+}
+
+/// Applies one column's recodes and the missing marks.
+#[derive(Clone, Copy)]
+pub(crate) struct Rewriter<'a> {
+    missing: &'a BTreeSet<String>,
+    recodes: &'a BTreeMap<String, String>,
+}
+
+impl<'a> Rewriter<'a> {
+    fn text(self, text: &str) -> Option<&'a str> {
+        let recoded = self.recodes.get(text).map(String::as_str);
+        let is_missing = self.missing.contains(recoded.unwrap_or(text));
+        is_missing.then_some("").or(recoded)
+    }
+
+    /// A mark such as `-999` also stands for `-999.0`.
+    fn number(self, number: f64) -> Option<&'a str> {
+        let mut marks = self.recodes.keys().chain(self.missing);
+        self.text(marks.find(|mark| mark.parse() == Ok(number))?)
+    }
+
+    /// The cell as the text of a level, unless it is missing.
+    pub(crate) fn level(self, cell: Cell<'a>) -> Option<Cow<'a, str>> {
+        let text = match cell.text() {
+            Cow::Borrowed(text) => text::nfc(text),
+            owned => owned,
+        };
+        let (text, vouched) = match self.text(&text) {
+            Some(rewritten) => (rewritten.into(), false),
+            None => (text, matches!(cell, Cell::Level(_))),
+        };
+        (vouched || !matches!(&*text, "" | "?")).then_some(text)
+    }
+
+    #[inline]
+    pub(crate) fn shape(self, cell: Cell<'a>) -> Shape<'a> {
+        if self.missing.is_empty() && self.recodes.is_empty() {
+            cell.shape()
+        } else {
+            self.rewritten(cell).shape()
+        }
+    }
+
+    fn rewritten(self, cell: Cell<'a>) -> Cell<'a> {
+        let by_text = match cell {
+            Cell::Text(text) | Cell::Level(text) => self.text(&text::tidy(text)),
+            _ => None,
+        };
+        let by_number = || match cell.shape() {
+            Shape::Number(number) => {
+                let side = match number.readings.evidence() {
+                    Evidence::None => Side::First,
+                    Evidence::Only(side) => side,
+                    Evidence::Ambiguous(_) => return None,
+                };
+                self.number(number.readings.get(side))
+            }
+            _ => None,
+        };
+        by_text.or_else(by_number).map_or(cell, Cell::Text)
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::column::{Cells, NO_LEVEL};
 use crate::{Column, Error, ErrorKind, Field, Kind, Table};
 
-const MOST_CLASSES: usize = 1_000;
+pub(crate) const MOST_CLASSES: usize = 1_000;
 
 /// The target of a classification: one class for each row.
 #[derive(Clone, Debug)]
@@ -72,6 +72,10 @@ impl Dataset<Classes> {
         columns[position] = as_classes(&columns[position])?;
         let mut table = table.clone();
         table.columns = columns.into();
+        if table.conventions.unnamed_columns.is_some() {
+            let name = table.columns[position].field().name().to_owned();
+            Arc::make_mut(&mut table.conventions).unnamed_target = Some(name);
+        }
 
         let labels = table.columns[position].codes().unwrap_or_default();
         let unlabelled = labels.iter().filter(|&&label| label == NO_LEVEL).count();
@@ -163,7 +167,7 @@ impl Dataset<Classes> {
 }
 
 /// The column as levels: numbers become their text, sorted by code point.
-fn as_classes(column: &Column) -> Result<Column, Error> {
+pub(crate) fn as_classes(column: &Column) -> Result<Column, Error> {
     let field = column.field();
     let too_many = |advice: &str| {
         let message = format!("it has more than the limit of {MOST_CLASSES} classes{advice}");

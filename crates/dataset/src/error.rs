@@ -3,6 +3,8 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use crate::text::excerpt;
+
 /// The broad cause of an [`Error`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -58,7 +60,8 @@ impl Error {
             .map(|name| name.as_ref().to_owned())
             .collect();
         let likeness = |other: &str| {
-            strsim::normalized_damerau_levenshtein(&name.to_lowercase(), &other.to_lowercase())
+            let brief = |text: &str| excerpt(text).to_lowercase();
+            strsim::normalized_damerau_levenshtein(&brief(name), &brief(other))
         };
         let closest = known
             .iter()
@@ -71,7 +74,7 @@ impl Error {
         };
         Self::new(
             ErrorKind::Setting,
-            format!("there is no {what} `{name}`{hint}"),
+            format!("there is no {what} `{}`{hint}", excerpt(name)),
         )
     }
 
@@ -80,6 +83,13 @@ impl Error {
     pub fn in_file(mut self, file: impl AsRef<Path>) -> Self {
         self.0.file.get_or_insert_with(|| file.as_ref().to_owned());
         self
+    }
+
+    pub(crate) fn in_any_file(self, file: Option<&Path>) -> Self {
+        match file {
+            Some(file) => self.in_file(file),
+            None => self,
+        }
     }
 
     /// Names the line, counted from 1.
@@ -153,6 +163,8 @@ impl std::error::Error for Error {}
 
 impl From<std::io::Error> for Error {
     fn from(error: std::io::Error) -> Self {
-        Self::new(ErrorKind::Io, error.to_string())
+        // A stream of ours can fail only with an `io::Error`, so it wraps its own.
+        let unwrapped = error.downcast();
+        unwrapped.unwrap_or_else(|error| Self::new(ErrorKind::Io, error.to_string()))
     }
 }

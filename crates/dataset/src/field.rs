@@ -1,13 +1,14 @@
 //! A column's name and type, apart from its cells.
 
 use std::collections::HashMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, ErrorKind};
-
-const SECONDS_A_DAY: f64 = 86_400.0;
+use crate::cell::date::{self, SECONDS_A_DAY};
+use crate::cell::notation::{Evidence, Side};
+use crate::cell::number::{self, Form};
+use crate::{Error, ErrorKind, text};
 
 /// What a column holds, and so what the `f64` in each of its cells means. A missing cell is NaN.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -43,12 +44,53 @@ impl Kind {
 #[serde(into = "FieldV1", try_from = "FieldV1")]
 pub struct Field(Arc<Details>);
 
-#[derive(Debug, PartialEq)]
+#[derive(Debug)]
 struct Details {
     name: String,
     kind: Kind,
     levels: Vec<String>,
     index_of_level: HashMap<String, u32>,
+    /// Built when first needed. `None` stands for several levels that are alike.
+    index_of_likeness: OnceLock<HashMap<Likeness, Option<u32>>>,
+}
+
+impl PartialEq for Details {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.name, self.kind, &self.levels) == (&other.name, other.kind, &other.levels)
+    }
+}
+
+/// What `1` and `1.0` share, and `Yes` and `yes`.
+#[derive(Debug, PartialEq, Eq, Hash)]
+enum Likeness {
+    Number(u64),
+    Text(String),
+}
+
+impl Likeness {
+    fn of(text: &str) -> Self {
+        let number = number::parse(text::trim(text)).filter(|number| number.form == Form::Ordinary);
+        match number.map(|number| (number.readings, number.readings.evidence())) {
+            Some((readings, Evidence::None | Evidence::Ambiguous(Side::First)))
+                if is_signed_plainly(text) =>
+            {
+                Self::number(readings.get(Side::First))
+            }
+            Some((readings, Evidence::Only(side))) if is_signed_plainly(text) => {
+                Self::number(readings.get(side))
+            }
+            _ => Self::Text(text::fold(text)),
+        }
+    }
+
+    fn number(number: f64) -> Self {
+        Self::Number((number + 0.0).to_bits())
+    }
+}
+
+/// As levels, `5-` and `(5)` are not -5.
+fn is_signed_plainly(text: &str) -> bool {
+    !text.ends_with(['-', ')'])
 }
 
 impl Field {
@@ -60,7 +102,21 @@ impl Field {
             kind,
             levels,
             index_of_level,
+            index_of_likeness: OnceLock::new(),
         }))
+    }
+
+    /// As [`new`](Self::new), for levels that a user listed.
+    pub(crate) fn checked(name: &str, kind: Kind, levels: Vec<String>) -> Result<Self, Error> {
+        let field = Self::new(name, kind, levels);
+        let mut numbered = field.levels().iter().enumerate();
+        match numbered.find(|(index, level)| field.level(level) != Some(*index)) {
+            Some((_, level)) => {
+                let message = format!("the level `{}` is listed twice", text::excerpt(level));
+                Err(Error::new(ErrorKind::Setting, message).in_column(name))
+            }
+            None => Ok(field),
+        }
     }
 
     /// The column's name.
@@ -83,13 +139,33 @@ impl Field {
         self.0.index_of_level.get(text).map(|&index| index as usize)
     }
 
+    /// The level with this text, or else the only one that is like it.
+    pub(crate) fn level_like(&self, text: &str) -> Option<usize> {
+        self.level(text)
+            .or_else(|| self.only_level(&Likeness::of(text)))
+    }
+
+    pub(crate) fn level_of_number(&self, number: f64) -> Option<usize> {
+        let exactly = || self.level(&format_number(number));
+        self.only_level(&Likeness::number(number)).or_else(exactly)
+    }
+
+    fn only_level(&self, likeness: &Likeness) -> Option<usize> {
+        let indexes = self.0.index_of_likeness.get_or_init(|| {
+            let mut indexes = HashMap::new();
+            for (index, level) in (0..).zip(self.levels()) {
+                let entry = indexes.entry(Likeness::of(level));
+                entry.and_modify(|only| *only = None).or_insert(Some(index));
+            }
+            indexes
+        });
+        indexes.get(likeness)?.map(|index| index as usize)
+    }
+
     /// A cell as people read it: the level's text, an ISO date, or the shortest decimal that
     /// reads back as the same number. A missing cell is `?`.
     pub fn format(&self, cell: f64) -> String {
-        let moment = |seconds: f64| {
-            let instant = jiff::Timestamp::from_microsecond((seconds * 1e6).round() as i64).ok()?;
-            Some(jiff::tz::Offset::UTC.to_datetime(instant))
-        };
+        let moment = date::civil;
         let text = match self.kind() {
             _ if cell.is_nan() => Some("?".to_owned()),
             Kind::Numeric => None,

@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod builder;
+mod cell;
 mod column;
 mod conventions;
 mod dataset;
@@ -8,22 +9,23 @@ mod error;
 mod field;
 mod field_union;
 mod folds;
-mod notation;
+mod limits;
 mod note;
 mod read;
-#[allow(dead_code)]
 mod reader;
+mod source;
 mod table;
+mod text;
 mod value;
 
 pub use builder::TableBuilder;
+pub use cell::notation::{DateOrder, Decimal};
 pub use column::Column;
 pub use conventions::Conventions;
 pub use dataset::{Classes, Dataset};
 pub use error::{Error, ErrorKind};
 pub use field::{Field, Kind};
 pub use folds::Folds;
-pub use notation::{DateOrder, Decimal};
 pub use note::Note;
 pub use read::Batches;
 pub use reader::Reader;

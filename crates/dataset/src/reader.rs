@@ -4,8 +4,11 @@ use std::collections::BTreeSet;
 use std::io::Read;
 use std::path::Path;
 
-use crate::read::{self, Input};
-use crate::{Batches, Conventions, DateOrder, Decimal, Error, Field, Table};
+use serde::Serialize;
+
+use crate::read;
+use crate::source::Input;
+use crate::{Batches, Conventions, DateOrder, Decimal, Error, ErrorKind, Field, Table};
 
 /// Reads tables. Each setting has the name of a command-line flag, and overrules a guess.
 ///
@@ -188,6 +191,32 @@ impl Reader {
     /// Reads standard input, bytes in memory or any other stream.
     pub fn read_from(&self, stream: impl Read) -> Result<Table, Error> {
         read::whole(self, &Input::copy_of(stream)?)
+    }
+
+    /// Reads structs or maps, one to a row, as if they were JSON records.
+    pub fn read_records(
+        &self,
+        records: impl IntoIterator<Item: Serialize>,
+    ) -> Result<Table, Error> {
+        let mut lines = Vec::new();
+        for (line, record) in (1..).zip(records) {
+            let start = lines.len();
+            let fault = |message: String| Error::new(ErrorKind::Data, message).at_line(line);
+            serde_json::to_writer(&mut lines, &record).map_err(|error| fault(error.to_string()))?;
+            if lines.get(start) != Some(&b'{') {
+                return Err(fault("a record must be a struct or a map".to_owned()));
+            }
+            lines.push(b'\n');
+        }
+        if lines.is_empty() {
+            return Err(Error::new(ErrorKind::Data, "there are no records"));
+        }
+        let reader = Self {
+            delimiter: None,
+            encoding: None,
+            ..self.clone()
+        };
+        read::whole(&reader, &Input::Memory(lines.into()))
     }
 
     /// Reads a file or folder once, a few megabytes at a time. Unless this reader is for

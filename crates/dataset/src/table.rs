@@ -1,11 +1,11 @@
 //! Tables, and the views that share their columns.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
 use crate::column::RowIndexes;
-use crate::{Column, Conventions, Error, ErrorKind, Note, Reader, TableBuilder};
+use crate::{Column, Conventions, Error, ErrorKind, Note, Reader, TableBuilder, limits, text};
 
 /// Named, typed columns of one length, with a weight for each row. Cheap to clone.
 #[derive(Clone, Debug)]
@@ -29,8 +29,15 @@ impl Table {
         Reader::new().read(path)
     }
 
+    /// A table of structs or maps, one to a row. `None` and NaN are missing.
+    pub fn from_records(records: impl IntoIterator<Item: serde::Serialize>) -> Result<Self, Error> {
+        Reader::new().read_records(records)
+    }
+
     pub(crate) fn new(columns: Vec<Column>) -> Result<Self, Error> {
+        limits::check_columns(columns.len())?;
         let len = columns.first().map_or(0, Column::len);
+        limits::check_rows(len as u64)?;
         let mut names = HashSet::new();
         for column in &columns {
             let name = column.field().name();
@@ -83,18 +90,24 @@ impl Table {
     }
 
     pub(crate) fn position(&self, name: &str) -> Result<usize, Error> {
-        let names = || self.columns.iter().map(|column| column.field().name());
-        if let Some(position) = names().position(|other| other == name) {
-            return Ok(position);
-        }
-        let lowercase = name.to_lowercase();
-        let mut alike = names()
-            .enumerate()
-            .filter(|(_, other)| other.to_lowercase() == lowercase);
-        match (alike.next(), alike.next()) {
-            (Some((position, _)), None) => Ok(position),
-            _ => Err(Error::unknown("column", name, names())),
-        }
+        let names = self.columns.iter().map(|column| column.field().name());
+        text::find("column", name, names)
+    }
+
+    /// The position of each name, without a search of all the columns for each.
+    fn positions(&self, names: impl IntoIterator<Item: AsRef<str>>) -> Result<Vec<usize>, Error> {
+        let own = self.columns.iter().map(|column| column.field().name());
+        let exact: HashMap<&str, usize> = own.zip(0..).collect();
+        let position = |name: &str| {
+            exact
+                .get(name)
+                .copied()
+                .map_or_else(|| self.position(name), Ok)
+        };
+        names
+            .into_iter()
+            .map(|name| position(name.as_ref()))
+            .collect()
     }
 
     /// How many rows each row stands for; `None` if each stands for one.
@@ -121,6 +134,7 @@ impl Table {
             );
             return Err(Error::new(ErrorKind::Data, message));
         }
+        limits::check_rows(rows.len() as u64)?;
         // Columns that shared their row indexes share the new ones too.
         let mut views: Vec<(Option<RowIndexes>, RowIndexes)> = Vec::new();
         let mut view = |column: &Column| {
@@ -151,10 +165,11 @@ impl Table {
 
     /// A view of the named columns, in this order.
     pub fn select(&self, names: impl IntoIterator<Item: AsRef<str>>) -> Result<Self, Error> {
-        let columns = names
+        let columns = self
+            .positions(names)?
             .into_iter()
-            .map(|name| self.column(name.as_ref()).cloned());
-        let columns = Self::new(columns.collect::<Result<_, _>>()?)?.columns;
+            .map(|position| self.columns[position].clone());
+        let columns = Self::new(columns.collect())?.columns;
         Ok(Self {
             columns,
             ..self.clone()
@@ -163,8 +178,7 @@ impl Table {
 
     /// A view of all but the named columns.
     pub fn without(&self, names: impl IntoIterator<Item: AsRef<str>>) -> Result<Self, Error> {
-        let gone = names.into_iter().map(|name| self.position(name.as_ref()));
-        let gone: HashSet<usize> = gone.collect::<Result<_, _>>()?;
+        let gone: HashSet<usize> = self.positions(names)?.into_iter().collect();
         let kept = self
             .columns
             .iter()

@@ -1,0 +1,112 @@
+//! Conventions as model files hold them. A key may be added, but never changed.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+
+use super::{Conventions, Spelling};
+use crate::cell::notation::Side;
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct ConventionsV1 {
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    missing: BTreeSet<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    delimiter: Option<char>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    decimal: Option<DecimalV1>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    date_order: Option<DateOrderV1>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    unnamed_columns: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    unnamed_target: Option<String>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    columns: BTreeMap<String, SpellingV1>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct SpellingV1 {
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    recodes: BTreeMap<String, String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    decimal: Option<DecimalV1>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    date_order: Option<DateOrderV1>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    thousands: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    unit: Option<String>,
+}
+
+/// In the order of [`Side`].
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum DecimalV1 {
+    Point,
+    Comma,
+}
+
+/// In the order of [`Side`].
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum DateOrderV1 {
+    Dmy,
+    Mdy,
+}
+
+const SIDES: [Side; 2] = [Side::First, Side::Second];
+const DECIMALS: [DecimalV1; 2] = [DecimalV1::Point, DecimalV1::Comma];
+const DATE_ORDERS: [DateOrderV1; 2] = [DateOrderV1::Dmy, DateOrderV1::Mdy];
+
+impl From<Conventions> for ConventionsV1 {
+    fn from(conventions: Conventions) -> Self {
+        let save = |spelling: Spelling| SpellingV1 {
+            recodes: spelling.recodes,
+            decimal: spelling.decimal.map(|side| DECIMALS[side as usize]),
+            date_order: spelling.date_order.map(|side| DATE_ORDERS[side as usize]),
+            thousands: spelling.grouped,
+            unit: spelling.unit,
+        };
+        let columns = conventions.columns.into_iter();
+        Self {
+            missing: conventions.missing,
+            delimiter: conventions.delimiter,
+            decimal: conventions.decimal.map(|side| DECIMALS[side as usize]),
+            date_order: conventions
+                .date_order
+                .map(|side| DATE_ORDERS[side as usize]),
+            unnamed_columns: conventions.unnamed_columns,
+            unnamed_target: conventions.unnamed_target,
+            columns: columns
+                .map(|(name, spelling)| (name, save(spelling)))
+                .collect(),
+        }
+    }
+}
+
+impl From<ConventionsV1> for Conventions {
+    fn from(saved: ConventionsV1) -> Self {
+        let load = |saved: SpellingV1| Spelling {
+            recodes: saved.recodes,
+            decimal: saved.decimal.map(|decimal| SIDES[decimal as usize]),
+            date_order: saved.date_order.map(|order| SIDES[order as usize]),
+            grouped: saved.thousands,
+            unit: saved.unit,
+        };
+        let columns = saved.columns.into_iter();
+        Self {
+            missing: saved.missing,
+            delimiter: saved.delimiter,
+            decimal: saved.decimal.map(|decimal| SIDES[decimal as usize]),
+            date_order: saved.date_order.map(|order| SIDES[order as usize]),
+            unnamed_columns: saved.unnamed_columns,
+            unnamed_target: saved.unnamed_target,
+            columns: columns
+                .map(|(name, spelling)| (name, load(spelling)))
+                .collect(),
+        }
+    }
+}

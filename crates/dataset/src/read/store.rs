@@ -1,0 +1,106 @@
+//! Columns that grow block by block, and become a table.
+
+use super::levels::Levels;
+use super::piece::{Values, Way};
+use super::plan::{Plan, Want};
+use super::scan::Sink;
+use super::verdict::Verdict;
+use crate::cell::date::SECONDS_A_DAY;
+use crate::column::{Cells, NO_LEVEL};
+use crate::{Column, Error, Field, Kind, Table};
+
+#[derive(Default)]
+struct Growing {
+    numbers: Vec<f64>,
+    codes: Vec<u32>,
+    levels: Levels,
+}
+
+pub(super) struct Store {
+    columns: Vec<Growing>,
+    weights: Vec<f64>,
+}
+
+impl Sink for Store {
+    fn add(&mut self, values: Vec<Values>, weights: Vec<f64>) {
+        self.weights.extend(weights);
+        for (column, values) in self.columns.iter_mut().zip(values) {
+            match values {
+                Values::Numbers(numbers) => column.numbers.extend(numbers),
+                Values::Text { codes, levels } => {
+                    let own: Vec<u32> = levels
+                        .into_iter()
+                        .map(|level| column.levels.add(level))
+                        .collect();
+                    column
+                        .codes
+                        .extend(codes.iter().map(|&code| translate(&own, code)));
+                }
+            }
+        }
+    }
+}
+
+fn translate(codes: &[u32], code: u32) -> u32 {
+    codes.get(code as usize).copied().unwrap_or(NO_LEVEL)
+}
+
+impl Store {
+    pub(super) fn new(ways: &[Way]) -> Self {
+        Self {
+            columns: ways.iter().map(|_| Growing::default()).collect(),
+            weights: Vec::new(),
+        }
+    }
+
+    pub(super) fn into_table(
+        self,
+        plan: &Plan,
+        verdict: Verdict,
+        rows: usize,
+    ) -> Result<Table, Error> {
+        let (mut columns, mut verbatim) = (Vec::new(), Vec::new());
+        for ((mut grown, wanted), kind) in self
+            .columns
+            .into_iter()
+            .zip(&plan.columns)
+            .zip(verdict.kinds)
+        {
+            grown.numbers.shrink_to_fit();
+            let column = if kind.has_levels() {
+                let (field, levels) = grown.levels.finish(wanted, &verdict.conventions)?;
+                grown
+                    .codes
+                    .iter_mut()
+                    .for_each(|code| *code = translate(&levels, *code));
+                grown.codes.shrink_to_fit();
+                Column::new(field, Cells::Codes(grown.codes))
+            } else {
+                if kind == Kind::Date {
+                    grown
+                        .numbers
+                        .iter_mut()
+                        .for_each(|seconds| *seconds /= SECONDS_A_DAY);
+                }
+                Column::new(
+                    Field::new(&wanted.name, kind, Vec::new()),
+                    Cells::Numbers(grown.numbers),
+                )
+            };
+            match wanted.want {
+                Want::Verbatim => verbatim.push(column),
+                _ => columns.push(column),
+            }
+        }
+        let mut table = Table::new(columns)?;
+        table.len = rows;
+        table.verbatim = verbatim.into();
+        table.conventions = verdict.conventions.into();
+        table.notes = verdict.notes.into();
+        if self.weights.is_empty() {
+            Ok(table)
+        } else {
+            table.with_weights(self.weights)
+        }
+    }
+}

@@ -1,0 +1,235 @@
+//! What a column's cells have looked like so far. Tallies of successive rows add up.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::cell::Shape;
+use crate::cell::date::SECONDS_A_DAY;
+use crate::cell::notation::{Evidence, Readings, Side};
+use crate::cell::number::{Form, Number};
+use crate::{Error, ErrorKind, text};
+
+#[derive(Clone, Debug)]
+pub(super) struct Place {
+    pub(super) line: u64,
+    pub(super) part: Option<Arc<Path>>,
+}
+
+impl Place {
+    pub(super) fn error(&self, kind: ErrorKind, message: String) -> Error {
+        let error = Error::new(kind, message).at_line(self.line);
+        match &self.part {
+            Some(part) => error.in_file(part),
+            None => error,
+        }
+    }
+}
+
+/// A cell to show in a message.
+#[derive(Clone, Debug)]
+pub(super) struct Example {
+    pub(super) text: String,
+    pub(super) place: Place,
+}
+
+impl Example {
+    pub(super) fn error(&self, kind: ErrorKind, fault: &str) -> Error {
+        self.place
+            .error(kind, format!("`{}` {fault}", text::excerpt(&self.text)))
+    }
+}
+
+/// How many cells of some sort there are, and the first.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Sightings {
+    pub(super) count: u64,
+    pub(super) first: Option<Box<Example>>,
+}
+
+impl Sightings {
+    #[inline]
+    fn add(&mut self, count: u64, example: &impl Fn() -> Example) {
+        self.count += count;
+        if self.first.is_none() {
+            self.first = Some(Box::new(example()));
+        }
+    }
+
+    fn merge(&mut self, later: Self) {
+        self.count += later.count;
+        self.first = self.first.take().or(later.first);
+    }
+}
+
+/// Numbers or dates, by what each shows of how they were written. Indexed by [`Side`].
+#[derive(Clone, Debug, Default)]
+pub(super) struct Votes {
+    pub(super) neutral: Sightings,
+    pub(super) only: [Sightings; 2],
+    pub(super) ambiguous: [Sightings; 2],
+}
+
+impl Votes {
+    #[inline]
+    fn add(&mut self, readings: Readings, count: u64, example: &impl Fn() -> Example) {
+        match readings.evidence() {
+            Evidence::None => &mut self.neutral,
+            Evidence::Only(side) => &mut self.only[side as usize],
+            Evidence::Ambiguous(side) => &mut self.ambiguous[side as usize],
+        }
+        .add(count, example);
+    }
+
+    fn merge(&mut self, later: Self) {
+        self.neutral.merge(later.neutral);
+        let own = self.only.iter_mut().chain(&mut self.ambiguous);
+        for (own, later) in own.zip(later.only.into_iter().chain(later.ambiguous)) {
+            own.merge(later);
+        }
+    }
+
+    pub(super) fn all(&self) -> impl Iterator<Item = &Sightings> {
+        std::iter::once(&self.neutral)
+            .chain(&self.only)
+            .chain(&self.ambiguous)
+    }
+
+    pub(super) fn count(&self) -> u64 {
+        self.all().map(|sightings| sightings.count).sum()
+    }
+
+    /// The side that more cells prove.
+    pub(super) fn proven(&self) -> Option<Side> {
+        match (self.only[0].count, self.only[1].count) {
+            (0, 0) => None,
+            (first, second) => Some(if first >= second {
+                Side::First
+            } else {
+                Side::Second
+            }),
+        }
+    }
+
+    /// The first ambiguous cell, and the side that takes its mark as the decimal mark.
+    pub(super) fn doubt(&self) -> Option<(Side, &Example)> {
+        let first = |side: Side| Some((side, self.ambiguous[side as usize].first.as_deref()?));
+        first(Side::Second).or(first(Side::First))
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Tally {
+    /// With or without a unit.
+    pub(super) numbers: Votes,
+    pub(super) moments: Votes,
+    pub(super) words: Sightings,
+    pub(super) codes: Sightings,
+    pub(super) huge: Sightings,
+    /// The numbers with each of the first few units; those with any other count as words.
+    pub(super) units: Vec<(String, Sightings)>,
+    pub(super) marks: BTreeSet<String>,
+    pub(super) has_thousands: bool,
+    pub(super) has_times: bool,
+}
+
+const MOST_UNITS: usize = 8;
+
+impl Tally {
+    #[inline]
+    pub(super) fn add(&mut self, shape: Shape<'_>, count: u64, example: impl Fn() -> Example) {
+        match shape {
+            Shape::Number(Number {
+                readings,
+                form: Form::Ordinary,
+            }) => self.numbers.add(readings, count, &example),
+            Shape::Empty => {}
+            _ => self.add_unusual(shape, count, &example),
+        }
+    }
+
+    #[inline(never)]
+    fn add_unusual(&mut self, shape: Shape<'_>, count: u64, example: &impl Fn() -> Example) {
+        match shape {
+            Shape::Empty => {}
+            Shape::Word => self.words.add(count, example),
+            Shape::Mark(mark) if self.marks.contains(mark) => {}
+            Shape::Mark(mark) => self.marks.extend([mark.to_owned()]),
+            Shape::Moment(readings) => {
+                self.moments.add(readings, count, example);
+                self.has_times |= readings
+                    .0
+                    .iter()
+                    .any(|seconds| seconds.rem_euclid(SECONDS_A_DAY) > 0.0);
+            }
+            Shape::Measure(number, unit) => {
+                self.numbers.add(number.readings, count, example);
+                self.has_thousands |= number.form == Form::Grouped;
+                self.with_unit(unit).add(count, example);
+            }
+            Shape::Number(number) => {
+                self.numbers.add(number.readings, count, example);
+                match number.form {
+                    Form::Ordinary => {}
+                    Form::Code => self.codes.add(count, example),
+                    Form::Huge => self.huge.add(count, example),
+                    Form::Grouped => self.has_thousands = true,
+                }
+            }
+        }
+    }
+
+    fn with_unit(&mut self, unit: &str) -> &mut Sightings {
+        let at = self
+            .units
+            .iter()
+            .position(|(known, _)| known == unit)
+            .unwrap_or(self.units.len());
+        if at == MOST_UNITS {
+            return &mut self.words;
+        }
+        if at == self.units.len() {
+            self.units.push((unit.to_owned(), Sightings::default()));
+        }
+        &mut self.units[at].1
+    }
+
+    pub(super) fn merge(&mut self, later: Self) {
+        self.numbers.merge(later.numbers);
+        self.moments.merge(later.moments);
+        self.words.merge(later.words);
+        self.codes.merge(later.codes);
+        self.huge.merge(later.huge);
+        for (unit, sightings) in later.units {
+            self.with_unit(&unit).merge(sightings);
+        }
+        self.marks.extend(later.marks);
+        self.has_thousands |= later.has_thousands;
+        self.has_times |= later.has_times;
+    }
+
+    /// The cells that are not missing.
+    pub(super) fn filled(&self) -> u64 {
+        self.numbers.count() + self.moments.count() + self.words.count
+    }
+
+    /// The unit that most of the numbers have.
+    pub(super) fn usual_unit(&self) -> Option<&str> {
+        let usual = self
+            .units
+            .iter()
+            .find(|(_, sightings)| sightings.count * 2 > self.numbers.count());
+        usual.map(|(unit, _)| unit.as_str())
+    }
+
+    /// The numbers that have some other unit than this.
+    pub(super) fn foreign<'a>(
+        &'a self,
+        unit: Option<&'a str>,
+    ) -> impl Iterator<Item = &'a Sightings> {
+        self.units
+            .iter()
+            .filter(move |(other, _)| Some(other.as_str()) != unit)
+            .map(|(_, sightings)| sightings)
+    }
+}

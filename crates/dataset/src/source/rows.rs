@@ -1,0 +1,67 @@
+//! Which rows of a sheet are data.
+
+use std::collections::BTreeSet;
+
+use super::grid::Slot;
+use super::{Grid, malformed};
+use crate::Error;
+use crate::text::counted;
+
+pub(super) struct RowRules {
+    /// The header's cells as written, or empty ones if there is no header.
+    pub(super) header: Vec<String>,
+    pub(super) first_line: u64,
+    pub(super) skipped_lines: BTreeSet<u64>,
+}
+
+impl RowRules {
+    pub(super) fn width(&self) -> usize {
+        self.header.len()
+    }
+
+    /// Keeps, drops or refuses the cells that follow the grid's last row.
+    #[inline]
+    pub(super) fn end_row(&self, grid: &mut Grid, line: u64) -> Result<(), Error> {
+        let start = grid.len() * grid.width;
+        let row = &grid.slots[start..];
+        let is_blank = |slot: &Slot| grid.load(*slot).is_blank();
+        if line < self.first_line || self.skipped_lines.contains(&line) {
+            // Not data, by the layout or by a setting.
+        } else if row.iter().all(is_blank) && (grid.width > 1 || row.len() > 1) {
+            if row.len() > 1 {
+                grid.empty_rows.push(line);
+            }
+        } else if row.len() < grid.width || !row[grid.width..].iter().all(is_blank) {
+            // The fence that closes a table pasted from Markdown is no row.
+            if grid.load(row[0]).text() != "```" {
+                return Err(self.ragged(row.len(), line));
+            }
+        } else if !self.repeats_header(grid, row) {
+            grid.lines.push(line);
+        }
+        grid.slots.truncate(grid.len() * grid.width);
+        Ok(())
+    }
+
+    /// Joined files and paged reports repeat their header.
+    #[inline]
+    fn repeats_header(&self, grid: &Grid, row: &[Slot]) -> bool {
+        self.width() > 1
+            && row
+                .iter()
+                .zip(&self.header)
+                .all(|(slot, name)| grid.load(*slot).text() == *name)
+    }
+
+    fn ragged(&self, cells: usize, line: u64) -> Error {
+        let (cells, columns) = (
+            counted(cells as u64, "cell"),
+            counted(self.width() as u64, "column"),
+        );
+        malformed(format!("this row has {cells}, but the table has {columns}"))
+            .at_line(line)
+            .with_advice(format!(
+                "mend it, or leave it out with --skip-line {line}; if the layout was misjudged, give --delimiter or --header-line"
+            ))
+    }
+}

@@ -1,0 +1,152 @@
+//! Excel workbooks.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::BufReader;
+
+use calamine::{DataRef, Reader as _, SheetVisible, Xlsx};
+
+use super::grid::Slot;
+use super::layout::{self, HEAD_ROWS, Row};
+use super::{BLOCK_CELLS, Grid, Input, Source, malformed, ready};
+use crate::cell::{Cell, date};
+use crate::{Error, Note, Reader, limits, text};
+
+type Workbook = Xlsx<BufReader<File>>;
+/// Each line's filled cells, with their columns.
+type Lines = BTreeMap<u64, Vec<(usize, Slot)>>;
+
+fn damaged(error: impl std::fmt::Display) -> Error {
+    malformed(format!(
+        "this zip file is not a readable xlsx workbook: {error}"
+    ))
+}
+
+pub(super) fn open(reader: &Reader, input: &Input) -> Result<Source, Error> {
+    let file = input.file()?;
+    let size = file.metadata()?.len();
+    let mut workbook = Workbook::new(BufReader::new(file)).map_err(damaged)?;
+    let (sheet, note) = choose_sheet(reader, &workbook)?;
+    let (texts, lines) = filled_cells(&mut workbook, &sheet, size)?;
+    let columns = || lines.values().flatten().map(|(column, _)| *column);
+    let left = columns().min().ok_or_else(|| {
+        malformed(format!("the sheet `{sheet}` is empty")).with_advice("name another with --sheet")
+    })?;
+    let width = columns().max().unwrap_or(left) - left + 1;
+    limits::check_columns(width)?;
+
+    let head_row = |(&line, filled): (&u64, &Vec<(usize, Slot)>)| {
+        let mut cells = vec![String::new(); width];
+        for &(column, slot) in filled {
+            cells[column - left] = texts.load(slot).text().into_owned();
+        }
+        Row { line, cells }
+    };
+    let head: Vec<Row> = lines
+        .iter()
+        .take(layout::lines_needed(reader) as usize + HEAD_ROWS)
+        .map(head_row)
+        .collect();
+    let (mut heading, rules) = layout::settle(reader, &head)?;
+    heading.notes.extend(note);
+    let mut lines = lines.into_iter().peekable();
+    let blocks = std::iter::from_fn(move || {
+        lines.peek()?;
+        let mut grid = Grid::new(rules.width());
+        let filling =
+            lines
+                .by_ref()
+                .take(BLOCK_CELLS / width + 1)
+                .try_for_each(|(line, filled)| {
+                    let start = grid.slots.len();
+                    grid.slots.resize(start + width, Slot::Empty);
+                    for (column, slot) in filled {
+                        grid.slots[start + column - left] = grid.store(texts.load(slot))?;
+                    }
+                    rules.end_row(&mut grid, line)
+                });
+        Some(filling.map(|()| ready(grid)))
+    });
+    Ok(Source {
+        heading,
+        blocks: Box::new(blocks),
+    })
+}
+
+/// The sheet that was asked for, or else the first visible one.
+fn choose_sheet(reader: &Reader, workbook: &Workbook) -> Result<(String, Option<Note>), Error> {
+    let names = workbook.sheet_names();
+    if let Some(asked) = &reader.sheet {
+        let numbered = asked
+            .parse::<usize>()
+            .ok()
+            .filter(|number| (1..=names.len()).contains(number));
+        let named = text::find("sheet", asked, names.iter().map(String::as_str));
+        let position = named.or_else(|error| numbered.map(|number| number - 1).ok_or(error))?;
+        return Ok((names[position].clone(), None));
+    }
+    let mut visible = workbook
+        .sheets_metadata()
+        .iter()
+        .filter(|sheet| sheet.visible == SheetVisible::Visible);
+    let name = &visible
+        .next()
+        .ok_or_else(|| malformed("no sheet is visible").with_advice("name one with --sheet"))?
+        .name;
+    let note = Note::new(format!(
+        "read the sheet `{name}`, of `{}`",
+        names.join("`, `")
+    ))
+    .with_advice("--sheet NAME reads another");
+    Ok((name.clone(), visible.next().map(|_| note)))
+}
+
+/// Holds only filled cells, so that one in a far corner costs nothing. The grid holds their texts.
+fn filled_cells(
+    workbook: &mut Workbook,
+    sheet: &str,
+    file_size: u64,
+) -> Result<(Grid, Lines), Error> {
+    let (mut texts, mut lines, mut count) = (Grid::default(), Lines::new(), 0);
+    let mut cells = workbook.worksheet_cells_reader(sheet).map_err(damaged)?;
+    while let Some(cell) = cells.next_cell().map_err(damaged)? {
+        let (row, column) = cell.get_position();
+        let (line, written) = (u64::from(row) + 1, cell.get_value());
+        let error_text;
+        let value = match written {
+            DataRef::Empty => continue,
+            DataRef::Int(number) => Cell::Number(*number as f64),
+            DataRef::Float(number) => Cell::Number(*number),
+            DataRef::String(text) | DataRef::DateTimeIso(text) | DataRef::DurationIso(text) => {
+                Cell::Text(text)
+            }
+            DataRef::SharedString(text) => Cell::Text(text),
+            DataRef::Bool(truth) => Cell::Text(if *truth { "true" } else { "false" }),
+            DataRef::DateTime(at) => moment(at),
+            DataRef::Error(error) => {
+                error_text = error.to_string();
+                Cell::Text(&error_text)
+            }
+        };
+        let slot = texts.store(value).map_err(|error| error.at_line(line))?;
+        lines.entry(line).or_default().push((column as usize, slot));
+        count += size_of::<(usize, Slot)>();
+        limits::check_expansion(file_size, (count + texts.text.len()) as u64)?;
+    }
+    Ok((texts, lines))
+}
+
+/// A duration, or a time with no date, stays a number of days.
+fn moment(at: &calamine::ExcelDateTime) -> Cell<'static> {
+    if !at.is_datetime() || !(1.0..3e6).contains(&at.as_f64()) {
+        return Cell::Number(at.as_f64());
+    }
+    let (year, month, day, hour, minute, second, milli) = at.to_ymd_hms_milli();
+    let Ok(day) = jiff::civil::Date::new(year as i16, month as i8, day as i8) else {
+        return Cell::Text("#VALUE!");
+    };
+    let clock = (f64::from(hour) * 60.0 + f64::from(minute)) * 60.0
+        + f64::from(second)
+        + f64::from(milli) / 1e3;
+    Cell::Moment(date::seconds(day.into()) + clock)
+}
