@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use crate::read;
 use crate::source::Input;
-use crate::{Batches, Conventions, DateOrder, Decimal, Error, ErrorKind, Field, Table};
+use crate::{Batches, Conventions, DateOrder, Decimal, Error, ErrorKind, Field, Survey, Table};
 
 /// Reads tables. Each setting has the name of a command-line flag, and overrules a guess.
 ///
@@ -224,6 +224,20 @@ impl Reader {
     pub fn batches(&self, path: impl AsRef<Path>) -> Result<Batches, Error> {
         let path = path.as_ref();
         Batches::of_path(self, path).map_err(|error| error.in_file(path))
+    }
+
+    /// Settles a file's columns without holding its rows, so that a learner can then take them in
+    /// batches. The target is the last column unless it is named.
+    pub fn survey(&self, path: impl AsRef<Path>, target: Option<&str>) -> Result<Survey, Error> {
+        let path = path.as_ref();
+        Input::at(path)
+            .and_then(|input| Survey::new(self, input, Some(path), target))
+            .map_err(|error| error.in_file(path))
+    }
+
+    /// As [`survey`](Self::survey), from a stream. A long one is copied to a temporary file.
+    pub fn survey_from(&self, stream: impl Read, target: Option<&str>) -> Result<Survey, Error> {
+        Survey::new(self, Input::copy_of(stream)?, None, target)
     }
 
     /// As [`batches`](Self::batches), from a stream.

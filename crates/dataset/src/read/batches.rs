@@ -22,6 +22,8 @@ pub struct Batches {
     wave: Option<Vec<Block>>,
     scan: Option<Scan>,
     noted: HashSet<String>,
+    /// Whether a survey has given the conventions and notes already.
+    is_surveyed: bool,
     path: Option<PathBuf>,
 }
 
@@ -49,8 +51,14 @@ impl Batches {
             blocks: source.blocks,
             scan: None,
             noted: HashSet::new(),
+            is_surveyed: false,
             path: path.map(Path::to_owned),
         })
+    }
+
+    pub(super) fn surveyed(mut self) -> Self {
+        self.is_surveyed = true;
+        self
     }
 
     fn read(&mut self, wave: Vec<Block>) -> Result<Table, Error> {
@@ -88,6 +96,9 @@ impl Batches {
         verdict
             .notes
             .retain(|note| self.noted.insert(note.to_string()));
+        if self.is_surveyed {
+            (verdict.conventions, verdict.notes) = (plan.conventions.clone(), Vec::new());
+        }
         let kinds = verdict.kinds.clone();
         let table = store.into_table(plan, verdict, (scan.rows - earlier.rows) as usize)?;
         self.fix_kinds(&kinds, &mut scan);

@@ -14,25 +14,22 @@ use crate::{Conventions, Error, ErrorKind, Field, Kind};
 pub(super) struct Levels {
     /// Codes are in order of first appearance.
     code_of_text: HashMap<Box<str>, u32>,
-    pub(super) counts: Vec<u64>,
     first_lines: Vec<u64>,
 }
 
 impl Levels {
     /// The level's code.
     pub(super) fn add(&mut self, level: Level) -> u32 {
-        let next = self.counts.len() as u32;
+        let next = self.first_lines.len() as u32;
         let code = *self.code_of_text.entry(level.text).or_insert(next);
         if code == next {
-            self.counts.push(0);
             self.first_lines.push(level.first_line);
         }
-        self.counts[code as usize] += level.count;
         code
     }
 
     pub(super) fn texts(&self) -> Vec<&str> {
-        let mut texts = vec![""; self.counts.len()];
+        let mut texts = vec![""; self.first_lines.len()];
         for (text, &code) in &self.code_of_text {
             texts[code as usize] = text;
         }

@@ -5,6 +5,7 @@
 //! conventions, and the rows are read again only if it differs from the way they were converted.
 
 mod batches;
+mod census;
 mod edges;
 mod levels;
 mod piece;
@@ -12,10 +13,12 @@ mod plan;
 mod scan;
 mod sides;
 mod store;
+mod survey;
 mod tally;
 mod verdict;
 
 pub use batches::Batches;
+pub use survey::Survey;
 
 use crate::source::Input;
 use crate::{Error, Reader, Table};

@@ -27,7 +27,6 @@ pub(super) enum Values {
 
 pub(super) struct Level {
     pub(super) text: Box<str>,
-    pub(super) count: u64,
     pub(super) first_line: u64,
 }
 
@@ -160,11 +159,7 @@ impl<'a> Cells<'a> {
             };
             text.map_or(NO_LEVEL, |text| {
                 let (text, first_line) = (text.into(), self.grid.lines[row]);
-                levels.push(Level {
-                    text,
-                    count,
-                    first_line,
-                });
+                levels.push(Level { text, first_line });
                 levels.len() as u32 - 1
             })
         };

@@ -104,7 +104,7 @@ pub(super) fn settle(reader: &Reader, head: &[Row]) -> Result<(Heading, RowRules
         return Err(limits::long_cell().at_line(header.line));
     }
     let mut heading = Heading::named(names)?;
-    heading.is_sheet = true;
+    (heading.header_line, heading.is_sheet) = (Some(header.line), true);
     if reader.header == Header::Guessed {
         if by_name.is_none() && looks_like_data(header, body) {
             let line = header.line;

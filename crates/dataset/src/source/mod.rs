@@ -38,6 +38,7 @@ pub(crate) struct Heading {
     /// The columns' types, in a format that declares them. `None` is text of any levels.
     pub(crate) declared: Option<Vec<Option<Field>>>,
     pub(crate) delimiter: Option<char>,
+    pub(crate) header_line: Option<u64>,
     pub(crate) has_no_header: bool,
     /// Whether this is a sheet, where people add rows of totals and units.
     pub(crate) is_sheet: bool,
@@ -88,6 +89,7 @@ fn malformed(message: impl ToString) -> Error {
     Error::new(ErrorKind::Format, message.to_string())
 }
 
+#[cfg(any(feature = "parquet", feature = "xlsx"))]
 fn ready(grid: Grid) -> Block {
     Box::new(|| Ok(grid))
 }

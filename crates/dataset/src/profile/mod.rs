@@ -1,0 +1,188 @@
+//! What each column holds, and what looks wrong.
+
+pub(crate) mod findings;
+mod giveaway;
+mod look_alike;
+
+use rayon::prelude::*;
+use serde::Serialize;
+
+use crate::dataset::as_classes;
+use crate::{Column, Error, Kind, Table};
+use findings::{Finding, Integers};
+
+const TOP_LEVELS: usize = 5;
+
+/// A summary of each column of a table, with findings. Rows count by their weights.
+///
+/// ```
+/// use clearcut_dataset::{FindingKind, Profile, Table};
+///
+/// let sky = ["sunny", "sunny", "sunny", "sunny", "runny"];
+/// let profile = Profile::new(&Table::builder().nominal("sky", sky).build()?, None)?;
+/// assert_eq!(profile.findings()[0].kind(), FindingKind::LookAlike);
+/// # Ok::<(), clearcut_dataset::Error>(())
+/// ```
+#[derive(Clone, Debug, Serialize)]
+pub struct Profile {
+    rows: usize,
+    columns: Vec<ColumnProfile>,
+    findings: Vec<Finding>,
+}
+
+/// A summary of one column.
+#[derive(Clone, Debug, Serialize)]
+pub struct ColumnProfile {
+    name: String,
+    kind: Kind,
+    missing: usize,
+    distinct: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    range: Option<(f64, f64)>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    top_levels: Vec<(String, f64)>,
+}
+
+impl Profile {
+    /// Looks at every column. The findings about classes need a `target`.
+    pub fn new(table: &Table, target: Option<&str>) -> Result<Self, Error> {
+        let summarise = |column| ColumnProfile::new(column, table.weights());
+        Ok(Self {
+            rows: table.len(),
+            columns: map_columns(table, summarise),
+            findings: table.findings(target)?,
+        })
+    }
+
+    /// The summaries, in the table's order.
+    pub fn columns(&self) -> &[ColumnProfile] {
+        &self.columns
+    }
+
+    /// What looks wrong, in the table's order.
+    pub fn findings(&self) -> &[Finding] {
+        &self.findings
+    }
+
+    /// The names of the columns that are row identifiers or free text.
+    pub fn left_out(&self) -> Vec<&str> {
+        findings::left_out(&self.findings)
+    }
+}
+
+impl Table {
+    /// What looks wrong: the findings of a [`Profile`], without the cost of its summaries.
+    pub fn findings(&self, target: Option<&str>) -> Result<Vec<Finding>, Error> {
+        let classes = target
+            .map(|name| as_classes(self.column(name)?))
+            .transpose()?;
+        let sample = classes
+            .as_ref()
+            .and_then(|classes| giveaway::Sample::new(classes, self.weights()));
+        let examine = |column: &Column| {
+            let field = column.field();
+            if let Some(classes) = classes
+                .as_ref()
+                .filter(|classes| classes.field().name() == field.name())
+            {
+                return findings::of_classes(
+                    classes.field(),
+                    &level_counts(classes, self.weights()),
+                );
+            }
+            let mut found = match field.kind() {
+                Kind::Numeric => Vec::from_iter(
+                    Integers::of(&column.cells(), self.weights()).finding(field.name()),
+                ),
+                _ => findings::of_levels(field, &level_counts(column, self.weights())),
+            };
+            if findings::left_out(&found).is_empty() {
+                found.extend(sample.as_ref().and_then(|sample| sample.finding(column)));
+            }
+            found
+        };
+        Ok(map_columns(self, examine).concat())
+    }
+}
+
+/// Starts no thread for a small table.
+fn map_columns<'a, T: Send>(
+    table: &'a Table,
+    map: impl Fn(&'a Column) -> T + Send + Sync,
+) -> Vec<T> {
+    if table.len() * table.columns().len() < 1 << 16 {
+        table.columns().iter().map(map).collect()
+    } else {
+        table.columns().par_iter().map(map).collect()
+    }
+}
+
+fn level_counts(column: &Column, weights: Option<&[f64]>) -> Vec<f64> {
+    let mut counts = vec![0.0; column.field().levels().len()];
+    for (row, &code) in column.codes().unwrap_or_default().iter().enumerate() {
+        if let Some(count) = counts.get_mut(code as usize) {
+            *count += weights.map_or(1.0, |weights| weights[row]);
+        }
+    }
+    counts
+}
+
+impl ColumnProfile {
+    fn new(column: &Column, weights: Option<&[f64]>) -> Self {
+        let field = column.field();
+        let mut cells = column.cells().into_owned();
+        cells.retain(|cell| !cell.is_nan());
+        let missing = column.len() - cells.len();
+        cells.sort_unstable_by(f64::total_cmp);
+        cells.dedup();
+        let mut levels: Vec<(&String, f64)> = field
+            .levels()
+            .iter()
+            .zip(level_counts(column, weights))
+            .collect();
+        levels.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let top = levels
+            .into_iter()
+            .take(TOP_LEVELS)
+            .filter(|(_, count)| *count > 0.0);
+        let range = cells.first().copied().zip(cells.last().copied());
+        Self {
+            name: field.name().to_owned(),
+            kind: field.kind(),
+            missing,
+            distinct: cells.len(),
+            range: range.filter(|_| field.kind().is_ordered()),
+            top_levels: top.map(|(level, count)| (level.clone(), count)).collect(),
+        }
+    }
+
+    /// The column's name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// What it holds.
+    pub fn kind(&self) -> Kind {
+        self.kind
+    }
+
+    /// How many cells are missing.
+    pub fn missing(&self) -> usize {
+        self.missing
+    }
+
+    /// How many different values there are.
+    pub fn distinct(&self) -> usize {
+        self.distinct
+    }
+
+    /// The lowest and highest cell, for [`Field::format`](crate::Field::format), if cells have an order.
+    pub fn range(&self) -> Option<(f64, f64)> {
+        self.range
+    }
+
+    /// The five commonest levels with their counts, commonest first.
+    pub fn top_levels(&self) -> &[(String, f64)] {
+        &self.top_levels
+    }
+}
