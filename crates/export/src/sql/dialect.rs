@@ -72,6 +72,14 @@ impl Dialect {
         }
     }
 
+    pub(super) fn string(self) -> &'static str {
+        if self == Self::Spark {
+            "STRING"
+        } else {
+            "TEXT"
+        }
+    }
+
     pub(super) fn timestamp(self) -> &'static str {
         match self {
             Self::Spark => "TIMESTAMP_NTZ",

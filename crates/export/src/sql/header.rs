@@ -56,7 +56,7 @@ pub(super) fn write(title: &str, inputs: &Inputs<'_>) -> String {
         };
         say(
             &format!(
-                "Text must be in Unicode form NFC. Spaces around it are ignored, and so is {letters} where only one level fits. An unseen level counts as missing."
+                "Text must be in Unicode form NFC, with nothing but spaces around it and no zeros added to a number. Where only one level fits, {letters} is ignored. An unseen level counts as missing."
             ),
             "",
         );

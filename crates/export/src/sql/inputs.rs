@@ -2,11 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use clearcut_model::dataset::{Field, Kind};
+use clearcut_model::dataset::{Conventions, Field, Kind};
 use clearcut_model::{Branch, Condition, Error, Formula, Schema, Term};
 
 use super::levels::Levels;
 use super::query::{Query, Value};
+use super::syntax::case;
 use super::{Dialect, cut, names};
 
 const SECONDS_A_DAY: f64 = 86_400.0;
@@ -56,9 +57,12 @@ impl<'a> Inputs<'a> {
     }
 
     pub(super) fn write(&self, query: &mut Query) -> Result<(), Error> {
-        let values = self
-            .iter()
-            .map(|input| Ok(Value::new(&input.name, input.read()?)));
+        let values = self.iter().map(|input| {
+            Ok(Value::new(
+                &input.name,
+                input.read(self.schema.conventions())?,
+            ))
+        });
         let about = "the inputs, which are NULL if missing or never seen in training";
         query.step(about, values.collect::<Result<Vec<_>, Error>>()?);
         Ok(())
@@ -70,13 +74,16 @@ impl Input<'_> {
         matches!(self.field.kind(), Kind::Date | Kind::Timestamp)
     }
 
-    fn read(&self) -> Result<String, Error> {
+    fn read(&self, conventions: &Conventions) -> Result<String, Error> {
         let dialect = self.dialect;
         // Unqualified, an absent column would be text to SQLite.
         let cell = format!("t.{}", dialect.identifier(self.field.name())?);
+        let text = format!("CAST({cell} AS {})", dialect.string());
+        if self.field.kind().has_levels() {
+            return Ok(self.levels.read(&text, dialect));
+        }
         let number = format!("CAST({cell} AS {})", dialect.double());
-        Ok(match dialect {
-            _ if self.field.kind().has_levels() => self.levels.read(&cell, dialect),
+        let plain = match dialect {
             Dialect::Sqlite if self.is_moment() => format!("julianday({cell})"),
             _ if self.is_moment() => format!("CAST({cell} AS {})", dialect.timestamp()),
             // A raw import leaves numbers as text and blanks as '', which would be cast to 0.
@@ -85,7 +92,44 @@ impl Input<'_> {
             }
             Dialect::Postgres | Dialect::DuckDb => format!("nullif({number}, 'NaN')"),
             Dialect::Spark => format!("nanvl({number}, NULL)"),
-        })
+        };
+        Ok(case(self.recodes(conventions, &text, &plain), &plain))
+    }
+
+    /// An arm for each recode, and for each missing mark that a number or a date could be. `text`
+    /// is the cell as text, and `plain` its value before any recode.
+    fn recodes(&self, conventions: &Conventions, text: &str, plain: &str) -> Vec<(String, String)> {
+        let (field, dialect) = (self.field, self.dialect);
+        let marks = conventions
+            .missing()
+            .filter(|mark| mark.contains(|c: char| c.is_ascii_digit()));
+        let recoded = conventions.recodes(field.name()).map(|(from, _)| from);
+        let by_text = |from: &str| format!("trim({text}) = {}", dialect.text(from));
+        let arm = |from: &str| {
+            let result = match conventions.encode(field, from.into()).ok()?? {
+                cell if cell.is_nan() => "NULL".to_owned(),
+                cell if self.is_moment() => self.moment(cell),
+                cell => dialect.number(cell),
+            };
+            Some(match from.parse::<f64>() {
+                Ok(number) if number.is_finite() && !self.is_moment() => {
+                    (format!("{plain} = {}", dialect.number(number)), result)
+                }
+                _ => (by_text(from), result),
+            })
+        };
+        let mut arms: Vec<_> = recoded.chain(marks).filter_map(arm).collect();
+        // Words come first, since casting one to a number would be an error.
+        arms.sort_by_key(|(when, _)| when.starts_with(plain));
+        arms
+    }
+
+    fn moment(&self, cell: f64) -> String {
+        let text = self.dialect.text(&self.field.format(cell));
+        match self.dialect {
+            Dialect::Sqlite => format!("julianday({text})"),
+            dialect => format!("{} {text}", dialect.timestamp()),
+        }
     }
 
     /// A comparison of the value, which is no level, with a cell. `sign` is `<`, `<=`, `>` or `>=`.
@@ -99,8 +143,7 @@ impl Input<'_> {
             );
         }
         if dialect != Dialect::Sqlite {
-            let moment = dialect.text(&self.field.format(cell));
-            return format!("{name} {sign} {} {moment}", dialect.timestamp());
+            return format!("{name} {sign} {}", self.moment(cell));
         }
         // SQLite keeps milliseconds, so a cut between two of them moves to one that sorts rows alike.
         let per_unit = self.seconds_in_a_unit() * 1e3;
@@ -110,8 +153,7 @@ impl Input<'_> {
         } else {
             exact.ceil()
         };
-        let moment = dialect.text(&self.field.format(whole / per_unit));
-        format!("{name} {sign} julianday({moment})")
+        format!("{name} {sign} {}", self.moment(whole / per_unit))
     }
 
     /// The value, which is no level, as the number that the model knows it by.

@@ -27,10 +27,12 @@ impl Levels {
     pub(super) fn new(field: &Field, conventions: &Conventions, dialect: Dialect) -> Self {
         let meaning = |text: &str| {
             let cell = conventions.encode(field, text.into()).ok().flatten();
-            cell.filter(|cell| !cell.is_nan()).map(|cell| cell as usize)
+            cell.filter(|cell| field.kind().has_levels() && !cell.is_nan())
+                .map(|cell| cell as usize)
         };
+        let spellings = spellings(field, conventions);
         let mut alike: BTreeMap<String, BTreeSet<&str>> = BTreeMap::new();
-        for spelling in spellings(field, conventions) {
+        for spelling in &spellings {
             let folded = spelling.trim_matches(' ').to_lowercase();
             alike.entry(folded).or_default().insert(spelling);
         }
@@ -50,7 +52,10 @@ impl Levels {
                     if meant.is_some() || in_any_case.is_some() {
                         meanings.insert((tidying, spelling.to_owned()), meant);
                     }
-                } else if let Some(level) = meant.filter(|&level| tokens[level] == spelling) {
+                } else if let Some(level) = meant
+                    && tokens[level] == spelling
+                    && field.level(&folded).is_none()
+                {
                     tokens[level].clone_from(&folded);
                 }
                 if in_any_case.is_some() && dialect == Dialect::Sqlite {
@@ -71,17 +76,11 @@ impl Levels {
         &self.tokens
     }
 
-    /// The token of the level in `cell`, or NULL.
-    pub(super) fn read(&self, cell: &str, dialect: Dialect) -> String {
-        let text_type = if dialect == Dialect::Spark {
-            "STRING"
-        } else {
-            "TEXT"
-        };
-        let text = format!("CAST({cell} AS {text_type})");
+    /// The token of the level that `text` spells, or NULL.
+    pub(super) fn read(&self, text: &str, dialect: Dialect) -> String {
         let mut arms = Vec::new();
         for (tidying, tidy) in [
-            (Tidying::None, text.clone()),
+            (Tidying::None, text.to_owned()),
             (Tidying::Trimmed, format!("trim({text})")),
             (Tidying::Folded, format!("lower(trim({text}))")),
         ] {
@@ -98,15 +97,30 @@ impl Levels {
             arms.extend(by_result.into_iter().map(arm));
         }
         if arms.is_empty() {
-            return format!("CAST(NULL AS {text_type})");
+            return format!("CAST(NULL AS {})", dialect.string());
         }
         case(arms, "NULL")
     }
 }
 
-/// Every text that has a meaning of its own in this column.
-fn spellings<'a>(field: &'a Field, _conventions: &'a Conventions) -> impl Iterator<Item = &'a str> {
-    field.levels().iter().map(String::as_str)
+/// Every text that has a meaning of its own in this column, and those that are numbers also as an
+/// engine writes an integer and a float.
+fn spellings(field: &Field, conventions: &Conventions) -> Vec<String> {
+    let recoded = conventions.recodes(field.name()).map(|(from, _)| from);
+    let levels = field.levels().iter().map(String::as_str);
+    let spellings = |text: &str| {
+        let number = text
+            .parse::<f64>()
+            .into_iter()
+            .filter(|number| number.abs() < 1e15);
+        let as_number = number.flat_map(|number| [number.to_string(), format!("{number:?}")]);
+        as_number.chain([text.to_owned()]).collect::<Vec<_>>()
+    };
+    levels
+        .chain(recoded)
+        .chain(conventions.missing())
+        .flat_map(spellings)
+        .collect()
 }
 
 /// `folded` in a letter case that is none of the `known` spellings, if there is one.

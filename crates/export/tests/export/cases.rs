@@ -1,5 +1,10 @@
 //! Small inputs that trip exporters, with answers worked out by hand.
 
+use clearcut_decision_tree::C45;
+use clearcut_export::{Dialect, sql};
+use clearcut_model::Learner;
+use clearcut_model::dataset::{Dataset, Reader};
+
 use crate::trials::{Answer, Fallible};
 use crate::{FULL_TREES, WEATHER, fit, sqlite};
 
@@ -149,6 +154,33 @@ fn a_raw_import_reads_numbers_as_numbers_and_blanks_as_missing() -> Fallible {
     )?;
     assert_eq!(labels(&answers), ["no", "yes", "no"]);
     assert_first_class(&answers[2], 0.6);
+    Ok(())
+}
+
+#[test]
+fn recodes_marks_and_letter_case_apply() -> Fallible {
+    let reader = Reader::new()
+        .recode("outlook", "runny", "rainy")
+        .missing("-999");
+    let data = Dataset::classification(&reader.read_from(WEATHER.as_bytes())?, "class")?;
+    let database = sqlite::open()?;
+    database.execute_batch(
+        "CREATE TABLE data (outlook, humidity, windy);
+         INSERT INTO data VALUES ('runny', 70, 'TRUE'), (' Sunny ', -999.0, 'true')",
+    )?;
+    let answers = sqlite::answers(&database, &C45::new().fit(&data)?)?;
+    assert_first_class(&answers[0], 1.0);
+    assert_first_class(&answers[1], 0.6);
+    Ok(())
+}
+
+#[test]
+fn dates_are_compared_as_dates() -> Fallible {
+    let training = "day,class\n30/01/2024,A\n31/01/2024,A\n01/02/2024,B\n02/02/2024,B\n";
+    let answers = score("c45", training, "day", "('2024-01-31'), ('2024-02-01')")?;
+    assert_eq!(labels(&answers), ["A", "B"]);
+    let query = sql(&fit("c45", training)?, Dialect::Postgres, "data")?;
+    assert!(query.contains("x1_day <= TIMESTAMP '2024-01-31'"));
     Ok(())
 }
 

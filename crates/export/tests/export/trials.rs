@@ -91,7 +91,7 @@ fn random_table(random: &mut ChaCha8Rng) -> Fallible<Table> {
         random.random_range(12..120),
     );
     let gaps = *[0.0, 0.1, 0.3].choose(random).ok_or("no choice")?;
-    let mut text = "size,count,tally,day,moment,colour,grade,flag,class\n".to_owned();
+    let mut text = "size,count,tally,day,moment,colour,grade,code,flag,class\n".to_owned();
     for row in 0..rows {
         let class = if row < classes {
             row
@@ -108,6 +108,7 @@ fn random_table(random: &mut ChaCha8Rng) -> Fallible<Table> {
             format!("1999-12-31 23:{:02}:{:02}", lean(60), lean(60)),
             ["red", "Red", "Green", "grene", "blue", "Éte"][lean(6)].to_owned(),
             ["low", "mid", "high", "top"][lean(4)].to_owned(),
+            ["0", "1", "2.5", "07"][lean(4)].to_owned(),
             ["FALSE", "TRUE"][lean(2)].to_owned(),
         ];
         let cells = cells.map(|cell| {
@@ -119,7 +120,14 @@ fn random_table(random: &mut ChaCha8Rng) -> Fallible<Table> {
         });
         text += &format!("{},{}\n", cells.join(","), ["a", "b", "c", "d"][class]);
     }
-    let reader = Reader::new().ordered("grade", ["low", "mid", "high", "top", "never"]);
+    let reader = Reader::new()
+        .ordered("grade", ["low", "mid", "high", "top", "never"])
+        .recode("colour", "grene", "Green")
+        .recode("size", "9999", "0")
+        .recode("day", "1900-01-01", "2024-02-14")
+        .missing("-999")
+        .missing("BLUE")
+        .nominal("code");
     Ok(reader.read_from(text.as_bytes())?)
 }
 
@@ -182,16 +190,25 @@ fn odd_cells(model: &dyn Classifier, column: usize) -> Vec<String> {
         Kind::Numeric => landmarks
             .flat_map(|cell| [cell.next_down(), cell, cell.next_up()])
             .map(|cell| format!("{cell:e}"))
-            .chain(fixed(&["NaN", "0", "-3", "1e5", "1e200"]))
+            .chain(fixed(&["NaN", "0", "-3", "-999", "9999", "1e200"]))
             .collect(),
         Kind::Date | Kind::Timestamp => landmarks
             .flat_map(|cell| [cell.floor(), cell.ceil()])
             .chain([-4000.0])
             .map(|cell| field.format(cell))
+            .chain(fixed(&["1900-01-01"]))
             .collect(),
         _ => (field.levels().iter())
-            .flat_map(|level| [level.clone(), level.to_ascii_uppercase()])
-            .chain(fixed(&["unseen", "", "?", "grene"]))
+            .flat_map(|level| {
+                [
+                    level.clone(),
+                    level.to_ascii_uppercase(),
+                    format!(" {level} "),
+                ]
+            })
+            .chain(fixed(&[
+                "unseen", "", "?", "grene", "GRENE", "1.0", "7", "-999",
+            ]))
             .collect(),
     }
 }
