@@ -36,7 +36,7 @@ impl Learner for Majority {
 
 impl Configure for Majority {
     const NAME: &'static str = "majority";
-    const ABOUT: &'static str = "always the most common class: the score to beat";
+    const ABOUT: &'static str = "Always the most common class: the score to beat";
 }
 
 /// Gives every row the priors as its probabilities.

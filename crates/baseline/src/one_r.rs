@@ -51,7 +51,7 @@ impl Learner for OneR {
 
 impl Configure for OneR {
     const NAME: &'static str = "one-r";
-    const ABOUT: &'static str = "the rules of the one column that makes the fewest errors";
+    const ABOUT: &'static str = "The rules of the one column that makes the fewest errors";
 }
 
 /// Every column's rules and errors, and the winner.

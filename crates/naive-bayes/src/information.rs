@@ -9,7 +9,7 @@ impl Likelihood {
     /// Cells close enough together that the likelihoods change little, or just once, between them.
     pub(crate) fn landmarks(&self) -> Vec<f64> {
         const MOST_ON_A_GRID: usize = 1024;
-        const FAR_OUT: [f64; 6] = [5.0, 6.0, 8.0, 16.0, 64.0, 1024.0];
+        const FAR_OUT: [f64; 5] = [5.0, 6.0, 8.0, 16.0, 64.0];
         let mut cells: Vec<f64> = match self {
             Self::Levels(_) => Vec::new(),
             Self::Bins(cuts, _) => cuts.clone(),

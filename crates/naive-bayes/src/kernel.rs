@@ -13,7 +13,8 @@ use crate::moments::Moments;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Grid {
-    pub(crate) weight: f64,
+    /// Of the values behind it. Its weight is 0 if they are not the class's own.
+    pub(crate) moments: Moments,
     pub(crate) bandwidth: f64,
     pub(crate) low: f64,
     pub(crate) step: f64,
@@ -34,7 +35,9 @@ impl Grid {
             .iter()
             .map(|case| Moments::single(case.value, case.weight))
             .sum();
-        let (least, greatest) = (cases[0].value, cases[cases.len() - 1].value);
+        let Moments {
+            least, greatest, ..
+        } = moments;
         // The lower bound keeps the range, in bandwidths, far from overflow.
         let narrowest = (moments.spread * 1e-100).max(f64::MIN_POSITIVE);
         let bandwidth = bandwidth(cases, &moments).clamp(narrowest, f64::MAX);
@@ -60,7 +63,7 @@ impl Grid {
             density.max(f64::EPSILON).ln() - bandwidth.ln()
         };
         Self {
-            weight: moments.weight,
+            moments,
             bandwidth,
             low: (least - 3.0 * bandwidth).max(f64::MIN),
             step: (step * bandwidth).min(f64::MAX),

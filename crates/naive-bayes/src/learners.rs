@@ -43,7 +43,7 @@ impl NaiveBayes {
 
 impl Configure for NaiveBayes {
     const NAME: &'static str = "naive-bayes";
-    const ABOUT: &'static str = "weighs each column's evidence on its own, and multiplies";
+    const ABOUT: &'static str = "Weighs each column's evidence on its own, and multiplies";
     const OPTIONS: &'static [OptionInfo] = &[
         LAPLACE,
         OptionInfo::new(
@@ -106,7 +106,7 @@ impl Default for MultinomialBayes {
 
 impl Configure for MultinomialBayes {
     const NAME: &'static str = "multinomial-bayes";
-    const ABOUT: &'static str = "naive Bayes for numeric columns that are counts, such as of words";
+    const ABOUT: &'static str = "Naive Bayes for numeric columns that are counts, such as of words";
     const OPTIONS: &'static [OptionInfo] = &[LAPLACE];
 
     fn set(self, setting: &Setting<'_>) -> Result<Self, Error> {

@@ -157,14 +157,20 @@ impl Classifier for NaiveBayesModel {
         Some(self.arithmetic(row))
     }
 
+    /// They stay within the training values, so that no absurd change is offered.
     fn landmarks(&self, column: usize) -> Vec<f64> {
-        let found = self
+        let Ok(index) = self
             .likelihoods
-            .binary_search_by_key(&column, |(column, _)| *column);
-        found.map_or_else(
-            |_| Vec::new(),
-            |index| self.likelihoods[index].1.landmarks(),
-        )
+            .binary_search_by_key(&column, |used| used.0)
+        else {
+            return Vec::new();
+        };
+        let mut cells = self.likelihoods[index].1.landmarks();
+        if let Some((least, greatest)) = self.summaries[column].range() {
+            cells.retain(|&cell| least < cell && cell < greatest);
+            cells = [&[least], &cells[..], &[greatest]].concat();
+        }
+        cells
     }
 }
 

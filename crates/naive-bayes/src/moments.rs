@@ -11,7 +11,7 @@ use crate::cases::Block;
 /// Outside these, a square may have overflowed, or underflowed enough to matter.
 const SAFE_VARIANCES: Range<f64> = 1e-250..f64::INFINITY;
 
-/// The weight, mean and spread of some numbers. The spread is kept as the population deviation,
+/// The weight, mean, spread and range of some numbers. The spread is kept as the population deviation,
 /// whose square can lie outside the range of an `f64`. It is exactly 0 if they are all equal.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -19,6 +19,8 @@ pub(crate) struct Moments {
     pub(crate) weight: f64,
     pub(crate) mean: f64,
     pub(crate) spread: f64,
+    pub(crate) least: f64,
+    pub(crate) greatest: f64,
 }
 
 impl Moments {
@@ -27,6 +29,8 @@ impl Moments {
             weight,
             mean: value,
             spread: 0.0,
+            least: value,
+            greatest: value,
         }
     }
 
@@ -64,12 +68,20 @@ impl Moments {
         // With a single running sum, each addition would wait for the last.
         const LANES: usize = 4;
         let first = cells[usize::from(*offsets.first()?)];
-        let (mut sums, mut squares, mut bits) = ([0.0; LANES], [0.0; LANES], [0; LANES]);
+        let (mut sums, mut squares) = ([0.0; LANES], [0.0; LANES]);
+        let (mut lows, mut highs) = ([first; LANES], [first; LANES]);
         let mut add = |lane: usize, offset: u16| {
-            let gap = cells[usize::from(offset)] - first;
+            let cell = cells[usize::from(offset)];
+            let gap = cell - first;
             sums[lane] += gap;
             squares[lane] += gap * gap;
-            bits[lane] |= gap.to_bits();
+            // One instruction each, which `min` and `max` are not.
+            lows[lane] = if lows[lane] < cell { lows[lane] } else { cell };
+            highs[lane] = if highs[lane] > cell {
+                highs[lane]
+            } else {
+                cell
+            };
         };
         let (runs, rest) = offsets.as_chunks::<LANES>();
         for run in runs {
@@ -79,11 +91,15 @@ impl Moments {
         let weight = offsets.len() as f64;
         let shift = sums.iter().sum::<f64>() / weight;
         let variance = squares.iter().sum::<f64>() / weight - shift * shift;
-        let is_constant = bits == [0; LANES];
+        let least = lows.into_iter().fold(first, f64::min);
+        let greatest = highs.into_iter().fold(first, f64::max);
+        let is_constant = least == greatest && variance == 0.0;
         (is_constant || SAFE_VARIANCES.contains(&variance)).then(|| Self {
             weight,
             mean: first + shift,
             spread: variance.sqrt(),
+            least,
+            greatest,
         })
     }
 
@@ -103,12 +119,18 @@ impl Moments {
             .map(|(value, weight)| weight * (value - mean).powi(2))
             .sum();
         let variance = squares / weight;
-        if SAFE_VARIANCES.contains(&variance) || cases.iter().all(|case| case.0 == first) {
+        let widen = |(least, greatest): (f64, f64), &(value, _): &(f64, f64)| {
+            (least.min(value), greatest.max(value))
+        };
+        let (least, greatest) = cases.iter().fold((first, first), widen);
+        if least == greatest || SAFE_VARIANCES.contains(&variance) {
             let spread = variance.sqrt();
             return Self {
                 weight,
                 mean,
                 spread,
+                least,
+                greatest,
             };
         }
         cases
@@ -135,6 +157,8 @@ impl Moments {
             weight,
             mean: heavy.mean + half_gap * (2.0 * light_share),
             spread: within.hypot(between).min(f64::MAX),
+            least: heavy.least.min(light.least),
+            greatest: heavy.greatest.max(light.greatest),
         }
     }
 

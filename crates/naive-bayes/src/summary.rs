@@ -99,9 +99,10 @@ impl Summary {
         for case in &cases {
             by_class[case.class].push(*case);
         }
-        let whole = std::cell::LazyCell::new(|| Grid {
-            weight: 0.0,
-            ..Grid::new(&cases)
+        let whole = std::cell::LazyCell::new(|| {
+            let mut grid = Grid::new(&cases);
+            grid.moments.weight = 0.0;
+            grid
         });
         let grid = |own: &Vec<Case>| {
             if own.is_empty() {
@@ -145,6 +146,19 @@ impl Summary {
         )
         .in_column(column.field().name())
         .with_advice("use -l naive-bayes, or leave the column out with --drop COL"))
+    }
+
+    /// The least and greatest cells, where they were kept.
+    pub(crate) fn range(&self) -> Option<(f64, f64)> {
+        let whole: Moments = match self {
+            Self::Normal { classes } => classes.iter().copied().sum(),
+            Self::Kernel { classes } => classes.iter().map(|grid| grid.moments).sum(),
+            Self::Totals {
+                least, greatest, ..
+            } => return Some((*least, *greatest)),
+            _ => return None,
+        };
+        Some((whole.least, whole.greatest))
     }
 
     /// Whether the cells can tell classes apart: they differ, and fill more than one bin.

@@ -164,7 +164,11 @@ impl NaiveBayesModel {
     fn show_kernels(&self, working: &mut Working, field: &Field, grids: &[Grid]) {
         let rows = self.seen_classes().into_iter().map(|class| {
             let (name, grid) = (&self.schema.classes()[class], &grids[class]);
-            items![name, Item::count(grid.weight), Item::number(grid.bandwidth)]
+            items![
+                name,
+                Item::count(grid.moments.weight),
+                Item::number(grid.bandwidth)
+            ]
         });
         let header = [
             self.schema.target().name(),
@@ -172,7 +176,7 @@ impl NaiveBayesModel {
             &with_unit("bandwidth", field),
         ];
         working.heading(field.name()).table(header, rows);
-        self.name_classes(working, POOLED, |class| grids[class].weight == 0.0);
+        self.name_classes(working, POOLED, |class| grids[class].moments.weight == 0.0);
     }
 
     fn name_classes(&self, working: &mut Working, remark: &str, applies: impl Fn(usize) -> bool) {

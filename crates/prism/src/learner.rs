@@ -47,7 +47,7 @@ impl Learner for Prism {
 
 impl Configure for Prism {
     const NAME: &'static str = "prism";
-    const ABOUT: &'static str = "exact rules, one class at a time; for small tables with no noise";
+    const ABOUT: &'static str = "Exact rules, one class at a time; for small tables with no noise";
 }
 
 /// The exact rules, then the others, then a default; each with the rows that it is first to take.

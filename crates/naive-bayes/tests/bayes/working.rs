@@ -86,6 +86,25 @@ fn the_nearest_change_is_just_past_where_the_curves_cross() -> Outcome {
 }
 
 #[test]
+fn no_change_lies_outside_the_training_values() -> Outcome {
+    // B's curve is the wider, so it wins somewhere below 0 as well as above 12.
+    let data = numeric(&[1.0, 2.0, 3.0, 9.0, 10.0], &[1.0, 30.0, 60.0])?;
+    for method in [Numeric::Gaussian, Numeric::Kernel] {
+        let model = NaiveBayes::new().numeric(method).fit(&data)?;
+        let landmarks = model.landmarks(0);
+        assert_eq!((landmarks[0], landmarks[landmarks.len() - 1]), (1.0, 60.0));
+        let explanation = model.explain([("x", 1.0)])?;
+        assert!(
+            explanation.changes()[0]
+                .to()
+                .parse()
+                .is_ok_and(|to: f64| to > 12.0)
+        );
+    }
+    Ok(())
+}
+
+#[test]
 fn importances_are_bits_of_information() -> Outcome {
     let importances = NaiveBayes::new()
         .laplace(0.0)
