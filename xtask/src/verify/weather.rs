@@ -37,6 +37,9 @@ pub(super) fn branches(data: &Dataset, column: &str) -> Result<Vec<[f64; 2]>> {
 pub(super) fn as_printed() -> Result<Vec<Check>> {
     let data = dataset("weather-as-printed")?;
     let model = NaiveBayes::new().laplace(0.0).fit(&data)?;
+    let findings = table("weather-as-printed")?.findings(Some("play"))?;
+    let mut warnings = findings.iter().map(|finding| finding.note().to_string());
+    let warns = warnings.any(|warning| warning.contains("`runny` (1 row) looks like `sunny`"));
     Ok(vec![
         Check::number(
             "gain of outlook",
@@ -51,6 +54,11 @@ pub(super) fn as_printed() -> Result<Vec<Check>> {
             "P(no), unsmoothed",
             "0.721604",
             model.score(NEW_DAY)?.probability("no"),
+        ),
+        Check::text(
+            "warns that runny (1 row) looks like sunny",
+            "true",
+            warns.to_string(),
         ),
     ])
 }

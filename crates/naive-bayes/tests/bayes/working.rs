@@ -105,6 +105,34 @@ fn no_change_lies_outside_the_training_values() -> Outcome {
 }
 
 #[test]
+fn dates_are_numbers_that_print_as_dates() -> Outcome {
+    let table = Table::builder()
+        .dates(
+            "day",
+            ["2024-03-01", "2024-03-03", "2024-03-06", "2024-03-08"],
+        )
+        .nominal("class", ["A", "A", "B", "B"]);
+    let data = Dataset::classification(&table.build()?, "class")?;
+    for model in [
+        NaiveBayes::new().fit(&data)?,
+        MultinomialBayes::new().fit(&data)?,
+    ] {
+        assert_starts(
+            &rows(model.working().as_ref()),
+            &["A 2 2024-03-02 1.414", "B 2 2024-03-07"],
+        );
+        let explanation = model.explain([("day", "2024-03-03")])?;
+        assert_near(
+            explanation.probabilities()[0].1,
+            1.0 / (1.0 + (-3.75f64).exp()),
+            1e-12,
+        );
+        assert_eq!(explanation.changes()[0].to(), "2024-03-05");
+    }
+    Ok(())
+}
+
+#[test]
 fn importances_are_bits_of_information() -> Outcome {
     let importances = NaiveBayes::new()
         .laplace(0.0)
