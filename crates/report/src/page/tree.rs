@@ -24,7 +24,8 @@ const MOST_SHARES: usize = 8;
 pub(super) fn tree(diagram: &Diagram) -> Markup {
     let shape = Shape::new(diagram);
     let held = shape.openings(MOST_NODES);
-    let is_whole = (0..held.len()).all(|node| held[node] || shape.children[node].is_empty());
+    let is_held = |node: usize| held[node] || shape.children[node].is_empty();
+    let is_whole = (0..held.len()).all(is_held) && shape.children[0].len() <= MOST_NODES;
     let branching = (0..held.len()).filter(|&node| held[node]);
     let depth = branching.map(|node| shape.depths[node] + 1).max();
     html! {
