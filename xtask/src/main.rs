@@ -3,6 +3,7 @@
 mod alone;
 mod api;
 mod bench;
+mod browser;
 mod engines;
 mod install;
 mod learners;
@@ -27,6 +28,7 @@ const TASKS: &[Task] = &[
     ("workloads [ROWS]", "write the tables that speed is measured on", workloads::run),
     ("api [--update]", "build the docs, and compare the public API with its listing", api::run),
     ("alone", "test each library by itself, with each feature", alone::run),
+    ("browser [CLEARCUT]", "try the HTML pages in Chromium, and the DOT in Graphviz", browser::run),
     ("engines [--quick] [NAME]", "compare the exported SQL's answers on the real engines", engines::run),
     ("install", "install from git and from the packages, and run the result", install::run),
 ];

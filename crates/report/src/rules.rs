@@ -5,7 +5,7 @@ use clearcut_model::text::visible;
 use clearcut_model::{Item, ListedRule, RuleList, items};
 
 use crate::Cells;
-use crate::words::{percent, range, short};
+use crate::words::{percent, range};
 
 const CSV_HEADER: [&str; 11] = [
     "rule",
@@ -22,7 +22,7 @@ const CSV_HEADER: [&str; 11] = [
 ];
 
 /// The names of [`figures`].
-pub(crate) const FIGURES: [&str; 6] = [
+const FIGURES: [&str; 6] = [
     "Rows",
     "Right",
     "Coverage",
@@ -86,15 +86,20 @@ pub fn rules_markdown(rules: &RuleList) -> String {
 }
 
 /// A rule's figures, rounded for reading.
-pub(crate) fn figures(rule: &ListedRule<'_>) -> Vec<Item> {
+fn figures(rule: &ListedRule<'_>) -> Vec<Item> {
     items![
         Item::count(rule.rows()),
         Item::count(rule.correct()),
         Item::share(rule.coverage()),
         percent(rule.confidence().map(|confidence| confidence.estimate())),
         range(rule.confidence(), percent),
-        rule.lift().map_or_else(|| "undefined".into(), short),
+        lift(rule),
     ]
+}
+
+pub(crate) fn lift(rule: &ListedRule<'_>) -> String {
+    rule.lift()
+        .map_or_else(|| "undefined".to_owned(), |lift| format!("{lift:.2}"))
 }
 
 fn when_missing(rule: &ListedRule<'_>) -> String {

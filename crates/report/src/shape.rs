@@ -66,7 +66,7 @@ impl<'a> Shape<'a> {
             if open[index] || self.children[index].is_empty() {
                 return node.clone();
             }
-            DiagramNode::new(node.counts(), node.class())
+            node.clone()
                 .with_note(format!("{} below", self.size(index)))
         };
         let mut top = Diagram::new(self.diagram.classes(), shown(0));

@@ -11,7 +11,7 @@ use crate::Item;
 const GAP: &str = "  ";
 
 /// Words are never wrapped narrower than this.
-const NARROWEST: usize = 20;
+const NARROWEST: usize = 32;
 
 pub(super) fn write(
     f: &mut fmt::Formatter<'_>,

@@ -93,7 +93,7 @@ fn score_rows(evaluation: &Evaluation) -> Vec<Vec<Item>> {
 /// The scores of each class, and their means.
 pub(crate) fn classes(evaluation: &Evaluation, length: Length) -> Working {
     let mut working = Working::new();
-    working.heading("Each class against the rest");
+    working.heading("Each class against the rest, with 95% intervals");
     let mut classes: Vec<&ClassScores> = evaluation.classes().iter().collect();
     if classes.len() > MOST_CLASSES && length == Length::Short {
         working.line([format!(
@@ -120,17 +120,17 @@ pub(crate) fn classes(evaluation: &Evaluation, length: Length) -> Working {
             mean.f1(),
         ]
         .map(percent);
-        items![name, "", precision, "", recall, "", specificity, f1]
+        items![name, "", precision, recall, specificity, f1, "", ""]
     });
     let header = [
         "class",
         "rows",
         "precision",
-        "95% interval",
         "recall",
-        "95% interval",
         "specificity",
         "F1",
+        "precision interval",
+        "recall interval",
     ];
     working.table(header, classes.into_iter().map(class_row).chain(means));
     for (key, left_out) in evaluation.macro_average().left_out() {
@@ -151,11 +151,11 @@ fn class_row(class: &ClassScores) -> Vec<Item> {
         class.name(),
         Item::count(class.support()),
         percent(class.precision()),
-        range(class.precision_interval(), percent),
         percent(class.recall()),
-        range(class.recall_interval(), percent),
         percent(class.specificity()),
         percent(class.f1()),
+        range(class.precision_interval(), percent),
+        range(class.recall_interval(), percent),
     ]
 }
 

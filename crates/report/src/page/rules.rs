@@ -6,8 +6,8 @@ use clearcut_model::{Item, ListedRule, RuleList};
 use maud::{Markup, html};
 
 use super::chart::key;
-use crate::rules::{FIGURES, FIGURES_EXPLAINED, figures};
-use crate::words::largest;
+use crate::rules::{FIGURES_EXPLAINED, lift};
+use crate::words::{largest, percent, range};
 
 /// Of a longer list, the page holds the rules that take the most rows.
 const MOST_RULES: usize = 1000;
@@ -19,7 +19,8 @@ pub(super) fn rules(rules: &RuleList) -> Markup {
     html! {
         p { (visible(&rules.introduction())) " " (rules.missing_values()) }
         p.hint {
-            (FIGURES_EXPLAINED) span.interactive { " Click a heading to sort by it." }
+            (FIGURES_EXPLAINED) " Under each confidence is its 95% interval."
+            span.interactive { " Click a heading to sort by it." }
             @if shown.len() < rows.len() {
                 " These are the " (Item::count(shown.len() as f64)) " that take the most rows; "
                 code { "clearcut rules --full" } " prints them all."
@@ -29,7 +30,7 @@ pub(super) fn rules(rules: &RuleList) -> Markup {
             thead { tr {
                 th.number { button type="button" { "Rule" } }
                 @for name in ["If", "Then"] { th { button type="button" { (name) } } }
-                @for name in FIGURES { th.number { button type="button" { (name) } } }
+                @for name in ["Rows", "Coverage", "Confidence", "Lift"] { th.number { button type="button" { (name) } } }
             } }
             tbody { @for rule in shown.iter().filter_map(|&index| rules.get(index)) { (row(&rule)) } }
         } }
@@ -37,24 +38,25 @@ pub(super) fn rules(rules: &RuleList) -> Markup {
 }
 
 fn row(rule: &ListedRule<'_>) -> Markup {
-    let low = rule.confidence().map(|confidence| confidence.low());
-    let sort_key = |figure: &Item| match *figure {
-        Item::Count { value, .. } | Item::Number { value, .. } | Item::Share { value, .. } => {
-            Some(value)
-        }
-        _ => low,
-    };
+    let (caveats, confidence) = (rule.caveats(), rule.confidence().map(|it| it.estimate()));
     html! { tr {
         td.number data-value=(rule.number()) { (rule.number()) }
         td.conditions {
             @if rule.conditions().is_empty() { i { (rule.premise()) } }
             @for (index, condition) in rule.conditions().iter().enumerate() {
-                @if index > 0 { " " i { "and" } " " }
-                span { (visible(&condition.to_string())) }
+                div { @if index > 0 { i { " and " } } (visible(&condition.to_string())) }
             }
-            @for caveat in rule.caveats() { .hint { (visible(&caveat)) } }
+            @if !caveats.is_empty() {
+                details.hint {
+                    summary { "Some levels never came this far" }
+                    @for caveat in caveats { p { (visible(&caveat)) } }
+                }
+            }
         }
         td.then { (key(rule.label(), &palette::color(rule.class()))) }
-        @for figure in figures(rule) { td.number data-value=[sort_key(&figure)] { (figure) } }
+        td.number data-value=(rule.rows()) { (Item::count(rule.rows())) }
+        td.number data-value=(rule.coverage()) { (Item::share(rule.coverage())) }
+        td.number data-value=[confidence] { (percent(confidence)) .hint { (range(rule.confidence(), percent)) } }
+        td.number data-value=[rule.lift()] { (lift(rule)) }
     } }
 }

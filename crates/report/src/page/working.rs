@@ -56,22 +56,44 @@ fn blocks(blocks: &[Block]) -> Markup {
 }
 
 fn table(header: &[String], rows: &[Vec<Item>]) -> Markup {
-    let is_number = |item: &Item| !matches!(item, Item::Text { .. });
-    let numeric: Vec<bool> = (0..header.len())
-        .map(|column| rows.iter().filter_map(|row| row.get(column)).any(is_number))
-        .collect();
+    // For each column that holds numbers, the most digits after a point.
+    let longest = |column: usize| rows.iter().filter_map(|row| tail(row.get(column)?)).max();
+    let tails: Vec<Option<usize>> = (0..header.len()).map(longest).collect();
     html! {
         .scroll { table {
             @if header.iter().any(|name| !name.is_empty()) {
                 thead { tr {
-                    @for (name, &numeric) in header.iter().zip(&numeric) {
-                        th.number[numeric] { (visible(name)) }
+                    @for (name, longest) in header.iter().zip(&tails) {
+                        th.number[longest.is_some()] { (visible(name)) }
                     }
                 } }
             }
             tbody { @for row in rows { tr {
-                @for (item, &numeric) in row.iter().zip(&numeric) { td.number[numeric] { (item) } }
+                @for (item, longest) in row.iter().zip(&tails) {
+                    td.number[longest.is_some()] data-pad=[padding(item, *longest)] { (item) }
+                }
             } } }
         } }
     }
+}
+
+/// How many digits follow a number's point; `None` for words.
+fn tail(item: &Item) -> Option<usize> {
+    match item {
+        Item::Text { .. } => None,
+        Item::Count { .. } | Item::Number { .. } => Some(
+            item.to_string()
+                .split_once('.')
+                .map_or(0, |(_, digits)| digits.len()),
+        ),
+        _ => Some(0),
+    }
+}
+
+/// Characters that take up room unseen after a number, so that the points of a column line up.
+fn padding(item: &Item, longest: Option<usize>) -> Option<String> {
+    let own = tail(item).filter(|_| matches!(item, Item::Count { .. } | Item::Number { .. }))?;
+    let point = if own == 0 { "." } else { "" };
+    let zeros = longest?.checked_sub(own).filter(|&zeros| zeros > 0)?;
+    Some(format!("{point}{}", "0".repeat(zeros)))
 }

@@ -61,7 +61,7 @@ fn the_weather_tree_is_the_textbooks() {
         "yes (9 rows, 64.3%) and no (5 rows, 35.7%)",
         "(5 leaves)",
         "outlook = overcast → yes (4 of 4)",
-        "humidity = high → no (3 of 3)",
+        "humidity = normal → yes (2 of 2)",
     ] {
         assert_says(&text, phrase);
     }

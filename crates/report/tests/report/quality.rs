@@ -36,7 +36,7 @@ fn rows_are_actual_and_columns_predicted() {
     let text = plain(&Report::new("").evaluation(&evaluation), Length::Short);
     assert_says(&text, "actual ↓ predicted → n y");
     assert_says(&text, "n 1 1 y 3 1");
-    assert_says(&text, "y 4 50.0% 9.5% to 90.5% 25.0%");
+    assert_says(&text, "y 4 50.0% 25.0% 50.0% 33.3% 9.5% to 90.5%");
     assert_says(&text, "always y");
     assert_says(&text, "accuracy 33.3% 9.7% to 70.0% 66.7%");
 }

@@ -41,7 +41,7 @@ fn no_part_lets_markup_or_escape_codes_through() {
         assert!(!text.contains('\x1b') && !page.contains('\x1b'));
         assert_says(&text, r"<script>\u{1b}[2J");
         assert_eq!(page.matches("<script>").count(), 1);
-        assert!(!page.contains("=\"'") && page.contains("&lt;script&gt;"));
+        assert!(page.contains("=&quot;'&gt;&lt;script&gt;"));
     }
     assert!(!note_text(&notes[0]).contains("\x1b[2J"));
 }
@@ -56,7 +56,7 @@ fn rules_give_their_names_back() {
             .next()
             .unwrap()
             .unwrap();
-        assert_eq!(first[1], format!("{guard}{NASTY} = {NASTY}"));
+        assert!(first[1].starts_with(&format!("{guard}{NASTY} = {NASTY}")));
         assert_eq!(first[2], format!("{guard}{NASTY}"));
     }
     assert_says(

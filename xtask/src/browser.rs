@@ -1,0 +1,148 @@
+//! `cargo xtask browser [CLEARCUT]`: tries the HTML pages in headless Chromium, and the DOT in
+//! Graphviz.
+
+mod chromium;
+
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use xshell::{Shell, cmd};
+
+use crate::workspace;
+
+/// The arguments that make each page, and what `checks.js` must find on it.
+const PAGES: [(&str, &[&str]); 8] = [
+    (
+        "train awkward.csv -l id3 --folds 2 -o awkward.json",
+        &["tree", "500 leaves", "rules", "text"],
+    ),
+    ("train awkward.csv -l naive-bayes --steps", &["text"]),
+    ("explain awkward.json awkward.csv --row 1", &["text"]),
+    ("train weather.csv -l id3 --steps", &["tree", "rules"]),
+    (
+        "train credit-g.csv -l cart -o credit.json",
+        &["tree", "rules", "curves"],
+    ),
+    ("evaluate credit.json credit-g.csv", &["curves"]),
+    ("compare weather.csv --folds 2", &[]),
+    (
+        "metrics scores.csv --actual actual --score score --positive bad",
+        &["curves"],
+    ),
+];
+
+/// Ways to spoil the first page: a text, its replacement, and the complaint that must follow.
+const FAULTS: [(&str, &str, &str); 5] = [
+    ("&lt;script&gt;", "<script>", "stay text"),
+    ("</h1>", "</h1><img src=\"absent.png\">", "console"),
+    ("</h1>", "</h1><img src=\"absent.png\">", "another file"),
+    (
+        "type=\"button\" data-fold",
+        "disabled data-fold",
+        "Unfold all",
+    ),
+    ("data-value=", "data-value=\"0\" data-was=", "sort"),
+];
+
+pub(crate) fn run(arguments: &[String]) -> Result<()> {
+    let shell = Shell::new()?;
+    let clearcut = match arguments.first() {
+        Some(path) => std::path::absolute(path)?,
+        None => build(&shell)?,
+    };
+    let scratch = tempfile::tempdir()?;
+    shell.change_dir(scratch.path());
+    write_tables(&shell)?;
+    for (number, (command, expected)) in PAGES.into_iter().enumerate() {
+        let (words, page) = (command.split(' '), format!("{number}.html"));
+        cmd!(shell, "{clearcut} {words...} --html {page}")
+            .quiet()
+            .ignore_stdout()
+            .run()?;
+        let complaints = chromium::complaints(&shell, &page, expected)?;
+        ensure!(
+            complaints.is_empty(),
+            "the page of `{command}`:\n{}",
+            complaints.join("\n")
+        );
+        println!("ok  {command}");
+    }
+    notice_faults(&shell)?;
+    parse_dot(&shell, &clearcut)
+}
+
+fn build(shell: &Shell) -> Result<PathBuf> {
+    let (cargo, manifest) = (env!("CARGO"), workspace::root().join("Cargo.toml"));
+    cmd!(
+        shell,
+        "{cargo} build --package clearcut --manifest-path {manifest}"
+    )
+    .run()?;
+    Ok(workspace::metadata()?
+        .target_directory
+        .join("debug/clearcut"))
+}
+
+fn write_tables(shell: &Shell) -> Result<()> {
+    for name in ["weather.csv", "credit-g.csv"] {
+        shell.copy_file(workspace::root().join("datasets").join(name), name)?;
+    }
+    // The class alternates both ways, so that a full tree needs a leaf for each of the 600 pairs.
+    let mut awkward = String::from("\"pipe \"\"size\"\" <mm>\",part,class\n");
+    let awkward_sizes = ["<script>", "\"nut, bolt\"", "it's", r"a\b", "</svg>"].map(String::from);
+    let sizes = awkward_sizes
+        .into_iter()
+        .chain((5..24).map(|size| format!("size {size}")));
+    for (index, size) in sizes.enumerate() {
+        for part in 0..25 {
+            let class = ["R&D", "<b>"][(index + part) % 2];
+            writeln!(awkward, "{size},part {part},{class}")?;
+        }
+    }
+    let mut scores = String::from("actual,score\n");
+    for row in 0..100 {
+        let actual = if row * 37 % 100 < row { "bad" } else { "good" };
+        writeln!(scores, "{actual},{}", f64::from(row) / 100.0)?;
+    }
+    shell.write_file("awkward.csv", awkward)?;
+    Ok(shell.write_file("scores.csv", scores)?)
+}
+
+/// A check that passes a spoiled page proves nothing.
+fn notice_faults(shell: &Shell) -> Result<()> {
+    let page = shell.read_file("0.html")?;
+    for (text, replacement, expected) in FAULTS {
+        shell.write_file("spoiled.html", page.replace(text, replacement))?;
+        let complaints = chromium::complaints(shell, "spoiled.html", PAGES[0].1)?;
+        let is_noticed = complaints
+            .iter()
+            .any(|complaint| complaint.contains(expected));
+        ensure!(
+            is_noticed,
+            "no complaint of `{expected}` on a page with `{replacement}`: {complaints:?}"
+        );
+    }
+    println!("ok  {} faults put in on purpose were noticed", FAULTS.len());
+    Ok(())
+}
+
+fn parse_dot(shell: &Shell, clearcut: &Path) -> Result<()> {
+    let dot = cmd!(shell, "{clearcut} export awkward.json --to dot").read()?;
+    let draw = |dot: &str| cmd!(shell, "dot -Tsvg").stdin(dot).ignore_stderr().read();
+    let svg = draw(&dot).context("Graphviz's `dot` is not on PATH, or refused the export")?;
+    for text in [
+        "&lt;script&gt;",
+        "pipe &quot;size&quot; &lt;mm&gt;",
+        r"a\b",
+        "R&amp;D",
+    ] {
+        ensure!(svg.contains(text), "Graphviz did not draw `{text}`");
+    }
+    ensure!(
+        draw(&dot.replace("->", "-")).is_err(),
+        "Graphviz took a spoiled graph"
+    );
+    println!("ok  Graphviz draws the DOT export, with its names intact");
+    Ok(())
+}
