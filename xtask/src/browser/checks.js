@@ -57,7 +57,8 @@ function* text(page) {
 }
 
 function* curves(page) {
-  const drawn = all(page, "#quality .plot polyline").filter((line) => line.getTotalLength() > 50);
+  const isDrawn = (plot) => plot.querySelector("polyline").getTotalLength() > 50;
+  const drawn = all(page, "#quality .plot").filter(isDrawn);
   if (drawn.length !== 3) yield `${drawn.length} of the three curves are drawn`;
 }
 

@@ -12,6 +12,7 @@ use crate::words::{largest, short};
 /// The colour of whatever is not a class.
 pub(super) const NEUTRAL: &str = "#52708f";
 
+const UNFOLDED_CHARTS: usize = 6;
 const MOST_CHARTS: usize = 60;
 const MOST_CATEGORIES: usize = 20;
 const MOST_BARS_IN_A_GROUP: usize = 4;
@@ -35,8 +36,15 @@ impl Colors<'_> {
 }
 
 pub(super) fn charts(charts: &[Chart], colors: Colors<'_>) -> Markup {
+    let shown = &charts[..charts.len().min(MOST_CHARTS)];
+    let (first, rest) = shown.split_at(shown.len().min(UNFOLDED_CHARTS));
+    let figures =
+        |charts: &[Chart]| html! { .figures { @for chart in charts { (figure(chart, colors)) } } };
     html! {
-        .figures { @for chart in charts.iter().take(MOST_CHARTS) { (figure(chart, colors)) } }
+        (figures(first))
+        @if !rest.is_empty() {
+            details.folded { summary { (rest.len()) " more" } (figures(rest)) }
+        }
         @if charts.len() > MOST_CHARTS {
             p.hint { "These are the first " (MOST_CHARTS) " of " (charts.len()) " charts." }
         }
@@ -151,7 +159,9 @@ impl<'a> Grid<'a> {
             tbody { @for (name, values) in &self.series { tr {
                 th { (visible(name)) }
                 @for value in values {
-                    td style=(shading(super::BLUE, value.abs() / self.highest)) { (format!("{value:.2}")) }
+                    td style=(shading(super::BLUE, value.abs() / self.highest)) title=(short(*value)) {
+                        (format!("{value:.2}"))
+                    }
                 }
             } } }
         } } }

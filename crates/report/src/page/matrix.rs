@@ -22,8 +22,7 @@ pub(super) fn matrix(matrix: &ConfusionMatrix<String>) -> Markup {
     html! {
         h3 { "Confusion matrix" }
         p.hint {
-            "Right answers are bold and blue, and mistakes orange. The deeper the shade, "
-            "the more of its row a cell holds."
+            "Blue is right and orange wrong; deeper is more of its row."
         }
         .scroll { table.shaded.dense[is_dense] {
             thead {

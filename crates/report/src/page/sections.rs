@@ -1,5 +1,7 @@
 //! The page's sections, in the order that a reader needs them.
 
+use std::collections::HashMap;
+
 use clearcut_export::palette;
 use clearcut_model::text::visible;
 use clearcut_model::{Classifier, Explanation, Item, Note};
@@ -54,8 +56,8 @@ pub(super) fn sections(report: &Report<'_>) -> Vec<Section> {
             "The tree",
             fitted.and_then(Classifier::diagram).as_ref().map(tree),
         ),
-        ("Charts", fitted.and_then(own_charts)),
         ("Rules", report.rules.or(own_rules.as_ref()).map(rules)),
+        ("Charts", fitted.and_then(own_charts)),
         ("Quality", report.evaluation.map(scores)),
         ("What matters", fitted.and_then(importances)),
         (
@@ -85,8 +87,10 @@ fn standings(learners: &Comparison) -> Markup {
 
 fn scores(evaluation: &Evaluation) -> Markup {
     html! {
-        (working(&quality::scores(evaluation)))
-        (matrix(evaluation.confusion_matrix()))
+        .beside {
+            div { (working(&quality::scores(evaluation))) }
+            div { (matrix(evaluation.confusion_matrix())) }
+        }
         (working(&quality::classes(evaluation, Length::Short)))
         p.hint {
             "Precision is the share of a class's predictions that are right, recall the share of "
@@ -109,8 +113,12 @@ fn answer(row: &Explanation) -> Markup {
     }
 }
 
+/// A chart that is named after a column takes the place that its importance earns.
 fn own_charts(model: &dyn Classifier) -> Option<Markup> {
-    let (all, classes) = (model.charts(), model.schema().classes());
+    let (mut all, classes) = (model.charts(), model.schema().classes());
+    let columns = model::importances(model).into_iter().map(|(name, _)| name);
+    let places: HashMap<&str, usize> = columns.zip(0..).collect();
+    all.sort_by_key(|chart| places.get(chart.title()).copied().unwrap_or(usize::MAX));
     (!all.is_empty()).then(|| charts(&all, Colors { classes }))
 }
 

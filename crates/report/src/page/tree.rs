@@ -56,12 +56,12 @@ fn picture(shape: &Shape<'_>) -> Markup {
         return html! {};
     }
     let top = shape.top(PICTURED_NODES);
-    html! {
+    html! { .picture {
         @if top.nodes().len() < shape.diagram.nodes().len() {
             p.hint { "The picture shows the top of the tree." }
         }
-        .scroll.picture { (PreEscaped(clearcut_export::svg(&top))) }
-    }
+        .scroll { (PreEscaped(clearcut_export::svg(&top))) }
+    } }
 }
 
 /// Built from the leaves upwards, so that nothing recurses.

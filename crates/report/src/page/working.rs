@@ -10,6 +10,9 @@ const UNFOLDED_LINES: usize = 120;
 /// No working puts more than about this many values on the page.
 const MOST_VALUES: usize = 100_000;
 
+/// A cell of at most this many bytes stays on one line.
+const UNWRAPPED: usize = 30;
+
 pub(super) fn working(working: &Working) -> Markup {
     let all = working.blocks();
     let mut values = 0;
@@ -70,7 +73,13 @@ fn table(header: &[String], rows: &[Vec<Item>]) -> Markup {
             }
             tbody { @for row in rows { tr {
                 @for (item, longest) in row.iter().zip(&tails) {
-                    td.number[longest.is_some()] data-pad=[padding(item, *longest)] { (item) }
+                    @let text = item.to_string();
+                    @let class = match longest {
+                        Some(_) => "number",
+                        None if text.len() > UNWRAPPED => "long",
+                        None => "whole",
+                    };
+                    td class=(class) data-pad=[padding(item, *longest)] { (text) }
                 }
             } } }
         } }
