@@ -25,7 +25,7 @@ const PAGES: [(&str, &[&str]); 8] = [
         &["tree", "rules", "curves"],
     ),
     ("evaluate credit.json credit-g.csv", &["curves"]),
-    ("compare weather.csv --folds 2", &[]),
+    ("compare awkward.csv -l c45 -l one-r --folds 2", &[]),
     (
         "metrics scores.csv --actual actual --score score --positive bad",
         &["curves"],

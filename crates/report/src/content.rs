@@ -6,4 +6,5 @@ pub(crate) mod data;
 pub(crate) mod explanation;
 pub(crate) mod matrix;
 pub(crate) mod model;
+pub(crate) mod profile;
 pub(crate) mod quality;

@@ -1,5 +1,6 @@
 //! The parts of a report, gathered before it is rendered.
 
+use clearcut_model::dataset::{Profile, Table};
 use clearcut_model::{Catalog, Classifier, Explanation, Note, RuleList, Schema, Working};
 use clearcut_validation::{Comparison, Evaluation};
 
@@ -19,6 +20,7 @@ pub struct Report<'a> {
     pub(crate) evaluation: Option<&'a Evaluation>,
     pub(crate) comparison: Option<&'a Comparison>,
     pub(crate) explanation: Option<&'a Explanation>,
+    pub(crate) profile: Option<(&'a Table, &'a Profile)>,
     pub(crate) learners: Option<Catalog<'a>>,
     pub(crate) notes: Vec<&'a Note>,
 }
@@ -97,6 +99,12 @@ impl<'a> Report<'a> {
     /// Why one row gets its answer.
     pub fn explanation(mut self, explanation: &'a Explanation) -> Self {
         self.explanation = Some(explanation);
+        self
+    }
+
+    /// A table's columns and findings, from its profile.
+    pub fn profile(mut self, table: &'a Table, profile: &'a Profile) -> Self {
+        self.profile = Some((table, profile));
         self
     }
 

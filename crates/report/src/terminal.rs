@@ -4,7 +4,7 @@ use anstyle::{AnsiColor, Style};
 use clearcut_model::text::{WIDTH, wrap};
 use clearcut_model::{Block, Classifier, Diagram, Explanation, Item, Note, Working};
 
-use crate::content::{comparison, explanation, matrix, model, quality};
+use crate::content::{comparison, explanation, matrix, model, profile, quality};
 use crate::shape::Shape;
 use crate::{Length, Report};
 
@@ -40,6 +40,16 @@ pub(crate) fn render(report: &Report<'_>, length: Length) -> String {
         sections: Vec::new(),
         length,
     };
+    if let Some((table, summary)) = report.profile {
+        screen.section(
+            "Columns",
+            [screen.cut(text(&profile::columns(table, summary)))],
+        );
+        screen.section(
+            "What looks wrong",
+            [screen.cut(text(&profile::findings(summary)))],
+        );
+    }
     if let Some(data) = report.data {
         screen.section("Data", [text(&data.details())]);
     }

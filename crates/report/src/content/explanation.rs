@@ -26,6 +26,13 @@ pub(crate) fn answer(explanation: &Explanation) -> String {
     }
 }
 
+/// The smallest change that would change the answer, in a sentence.
+pub(crate) fn nearest_change(explanation: &Explanation) -> Option<String> {
+    let change = explanation.changes().first()?;
+    let (answer, column, value) = (change.predicted(), change.column(), change.to());
+    Some(format!("It would be {answer} if {column} were {value}."))
+}
+
 /// The indexes of the classes worth listing, likeliest first.
 pub(crate) fn likeliest(explanation: &Explanation) -> Vec<usize> {
     let probabilities = explanation.probabilities().iter().map(|(_, value)| *value);

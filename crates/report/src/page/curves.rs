@@ -3,59 +3,104 @@
 use clearcut_model::Chart;
 use clearcut_model::metrics::CurvePoint;
 use clearcut_model::text::visible;
-use clearcut_validation::{Curves, Evaluation};
+use clearcut_validation::{ClassScores, Curves, Evaluation};
 use maud::{Markup, html};
 
 use super::chart::Colors;
 use super::plot::{Frame, plot};
+use crate::words::decimal;
 
-const DIAGONAL: Frame = Frame::Unit {
-    reference: Some((0.0, 1.0)),
-};
+/// More lines than this in one chart are a tangle, so each class then has charts of its own.
+const MOST_LINES: usize = 4;
 
-/// The three charts, each with a line for every class that has curves.
+struct Kind {
+    title: &'static str,
+    axes: (&'static str, &'static str),
+    hint: &'static str,
+    frame: Frame,
+    points: fn(&Curves) -> Vec<(f64, f64)>,
+}
+
+const KINDS: [Kind; 3] = [
+    Kind {
+        title: "ROC",
+        axes: ("false positive rate", "recall"),
+        hint: "Top left is best; the dotted line is guessing.",
+        frame: Frame::UnitWithDiagonal,
+        points: |curves| curves.roc().iter().map(xy).collect(),
+    },
+    Kind {
+        title: "Precision and recall",
+        axes: ("recall", "precision"),
+        hint: "Top right is best: all found, and none in error.",
+        frame: Frame::Unit,
+        points: precision_recall,
+    },
+    Kind {
+        title: "Calibration",
+        axes: ("predicted probability", "observed share"),
+        hint: "On the dotted line, probabilities come true.",
+        frame: Frame::UnitWithDiagonal,
+        points: |curves| {
+            curves
+                .calibration()
+                .iter()
+                .map(|bin| (bin.predicted(), bin.actual()))
+                .collect()
+        },
+    },
+];
+
 pub(super) fn curves(evaluation: &Evaluation) -> Markup {
     let colors = Colors {
         classes: evaluation.confusion_matrix().labels(),
     };
-    let figure = |chart: Chart,
-                  frame: Frame,
-                  hint: &str,
-                  points: fn(&Curves) -> Vec<(f64, f64)>| {
-        let series = evaluation
-            .classes()
-            .iter()
-            .filter_map(|class| Some((class.name(), points(class.curves()?))));
-        let drawn = series.filter(|(_, points)| !points.is_empty());
-        let chart = drawn.fold(chart, |chart, (name, points)| {
-            chart.with_series(name, points)
-        });
-        html! { @if chart.series().len() > 0 { figure {
-            figcaption { (visible(chart.title())) @if let (1, Some((class, _))) = (chart.series().len(), chart.series().next()) { " for " (visible(class)) } }
-            p.hint { (hint) }
-            (plot(&chart, frame, colors))
-        } } }
-    };
-    html! { .figures {
-        (figure(
-            Chart::lines("ROC", "false positive rate", "recall"),
-            DIAGONAL,
-            "Top left is best; the dotted line is guessing.",
-            |curves| curves.roc().iter().map(xy).collect(),
-        ))
-        (figure(
-            Chart::lines("Precision and recall", "recall", "precision"),
-            Frame::Unit { reference: None },
-            "Top right is best: all found, and none in error.",
-            precision_recall,
-        ))
-        (figure(
-            Chart::lines("Calibration", "predicted probability", "observed share"),
-            DIAGONAL,
-            "On the dotted line, probabilities come true.",
-            calibration,
-        ))
-    } }
+    let mut classes: Vec<&ClassScores> = evaluation.classes().iter().collect();
+    classes.retain(|class| class.curves().is_some());
+    if classes.is_empty() {
+        return html! { @if evaluation.roc_auc().is_some() {
+            p.hint { "With this many classes, " code { "--positive" } " chooses one to draw curves for." }
+        } };
+    }
+    if classes.len() <= MOST_LINES {
+        return figures(&classes, colors);
+    }
+    let area = |class: &ClassScores| class.roc_auc().unwrap_or(f64::INFINITY);
+    classes.sort_by(|a, b| area(a).total_cmp(&area(b)));
+    html! {
+        h3 { "Curves of each class, weakest first" }
+        @for (place, class) in classes.into_iter().enumerate() {
+            details.folded open[place == 0] {
+                summary { (visible(class.name())) " " span.hint { "ROC AUC " (decimal(class.roc_auc())) } }
+                (figures(&[class], colors))
+            }
+        }
+    }
+}
+
+fn figures(classes: &[&ClassScores], colors: Colors<'_>) -> Markup {
+    html! { .figures { @for kind in &KINDS {
+        @let chart = chart(kind, classes);
+        @if chart.series().len() > 0 { figure {
+            figcaption { (kind.title) }
+            p.hint { (kind.hint) }
+            (plot(&chart, kind.frame, colors))
+        } }
+    } } }
+}
+
+/// A line for each class whose curve is defined.
+fn chart(kind: &Kind, classes: &[&ClassScores]) -> Chart {
+    let line =
+        |class: &&ClassScores| Some((class.name().to_owned(), (kind.points)(class.curves()?)));
+    let lines = classes
+        .iter()
+        .filter_map(line)
+        .filter(|(_, points)| !points.is_empty());
+    let empty = Chart::lines(kind.title, kind.axes.0, kind.axes.1);
+    lines.fold(empty, |chart, (name, points)| {
+        chart.with_series(&name, points)
+    })
 }
 
 fn xy(point: &CurvePoint) -> (f64, f64) {
@@ -68,12 +113,5 @@ fn precision_recall(curves: &Curves) -> Vec<(f64, f64)> {
     let points = curves.precision_recall().iter().map(xy);
     points
         .flat_map(|(x, y)| [(std::mem::replace(&mut recall, x), y), (x, y)])
-        .collect()
-}
-
-fn calibration(curves: &Curves) -> Vec<(f64, f64)> {
-    let bins = curves.calibration();
-    bins.iter()
-        .map(|bin| (bin.predicted(), bin.actual()))
         .collect()
 }

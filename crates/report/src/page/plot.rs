@@ -27,15 +27,17 @@ type Point = (f64, f64);
 pub(super) enum Frame {
     /// Whatever holds the points.
     Fitted,
-    /// From 0 to 1 both ways, with a dotted line between these heights at its sides.
-    Unit { reference: Option<(f64, f64)> },
+    /// From 0 to 1 both ways.
+    Unit,
+    /// The same, with a dotted line where x equals y.
+    UnitWithDiagonal,
 }
 
 pub(super) fn plot(chart: &Chart, frame: Frame, colors: Colors<'_>) -> Markup {
     let series = || chart.series().take(MOST_SERIES).enumerate();
     let points = || series().flat_map(|(_, (_, points))| finite(points));
     let (x, y) = match frame {
-        Frame::Unit { .. } => (Axis::over([0.0, 1.0]), Axis::over([0.0, 1.0])),
+        Frame::Unit | Frame::UnitWithDiagonal => (Axis::over([0.0, 1.0]), Axis::over([0.0, 1.0])),
         Frame::Fitted => (
             Axis::over(points().map(|point| point.0)),
             Axis::over(points().map(|point| point.1).chain([0.0])),
@@ -46,8 +48,8 @@ pub(super) fn plot(chart: &Chart, frame: Frame, colors: Colors<'_>) -> Markup {
     html! {
         svg.plot viewBox="0 0 324 248" role="img" aria-label=(visible(chart.title())) {
             (axes(&x, &y, chart.axes()))
-            @if let Frame::Unit { reference: Some((start, end)) } = frame {
-                line.reference x1=(LEFT) y1=(place((0.0, start)).1) x2=(RIGHT) y2=(place((1.0, end)).1) {}
+            @if let Frame::UnitWithDiagonal = frame {
+                line.reference x1=(LEFT) y1=(BOTTOM) x2=(RIGHT) y2=(TOP) {}
             }
             @for (index, (name, points)) in series() {
                 @let color = colors.of(name, index);
@@ -60,15 +62,13 @@ pub(super) fn plot(chart: &Chart, frame: Frame, colors: Colors<'_>) -> Markup {
                 }
             }
         }
-        @if chart.series().len() > 1 {
-            .legend {
-                @for (index, (name, _)) in series() { span {
-                    svg { path d="M0 4h24" stroke-width="2.5" stroke=(colors.of(name, index)) stroke-dasharray=(dashes(index)) {} }
-                    (visible(name))
-                } }
-                @if chart.series().len() > MOST_SERIES {
-                    span.hint { (chart.series().len() - MOST_SERIES) " more are not drawn" }
-                }
+        .legend {
+            @for (index, (name, _)) in series() { span {
+                svg { path d="M0 4h24" stroke=(colors.of(name, index)) stroke-dasharray=(dashes(index)) {} }
+                (visible(name))
+            } }
+            @if chart.series().len() > MOST_SERIES {
+                span.hint { (chart.series().len() - MOST_SERIES) " more are not drawn" }
             }
         }
     }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use clearcut_export::palette;
 use clearcut_model::text::visible;
-use clearcut_model::{Classifier, Explanation, Item, Note};
+use clearcut_model::{Classifier, Explanation, Item, Note, Working};
 use clearcut_validation::{Comparison, Evaluation};
 use maud::{Markup, html};
 
@@ -15,7 +15,7 @@ use super::ranking::ranking;
 use super::rules::rules;
 use super::tree::tree;
 use super::working::working;
-use crate::content::{comparison, explanation, model, quality};
+use crate::content::{comparison, explanation, model, profile, quality};
 use crate::{Length, Report};
 
 const MOST_IMPORTANCES: usize = 20;
@@ -35,49 +35,32 @@ impl Section {
 }
 
 pub(super) fn sections(report: &Report<'_>) -> Vec<Section> {
-    let (fitted, row) = (report.model, report.explanation);
+    let (fitted, row, table) = (report.model, report.explanation, report.profile);
     let own_rules = fitted
-        .filter(|model| {
-            model
-                .size()
-                .leaves()
-                .is_none_or(|leaves| leaves <= MOST_LEAVES_AS_RULES)
-        })
+        .filter(|model| model.size().leaves().unwrap_or(0) <= MOST_LEAVES_AS_RULES)
         .and_then(Classifier::rules);
+    let laid_out = |content: Option<Working>| content.as_ref().map(working);
+    #[rustfmt::skip]
     let all = [
         ("Comparison", report.comparison.map(standings)),
         ("Answer", row.map(answer)),
+        ("What would change it", laid_out(row.map(explanation::changes))),
         ("Why", row.and_then(Explanation::working).map(working)),
-        (
-            "What would change it",
-            row.map(|row| working(&explanation::changes(row))),
-        ),
-        (
-            "The tree",
-            fitted.and_then(Classifier::diagram).as_ref().map(tree),
-        ),
+        ("The row", laid_out(row.map(explanation::values))),
+        ("The tree", fitted.and_then(Classifier::diagram).as_ref().map(tree)),
         ("Rules", report.rules.or(own_rules.as_ref()).map(rules)),
         ("Charts", fitted.and_then(own_charts)),
         ("Quality", report.evaluation.map(scores)),
         ("What matters", fitted.and_then(importances)),
-        (
-            "Working",
-            fitted.and_then(Classifier::working).as_ref().map(working),
-        ),
+        ("Working", laid_out(fitted.and_then(Classifier::working))),
         ("Steps", report.steps.map(working)),
-        (
-            "Learners",
-            report
-                .learners
-                .map(|catalog| working(&model::learners(catalog))),
-        ),
-        ("Data", report.data.map(|data| working(&data.details()))),
-        ("Notes", Some(notes(&report.notes))),
+        ("Learners", laid_out(report.learners.map(model::learners))),
+        ("Columns", laid_out(table.map(|(table, summary)| profile::columns(table, summary)))),
+        ("What looks wrong", laid_out(table.map(|(_, summary)| profile::findings(summary)))),
+        ("Data", laid_out(report.data.map(|data| data.details()))),
+        ("Notes", (!report.notes.is_empty()).then(|| notes(&report.notes))),
     ];
-    let section = |(title, body): (_, Option<Markup>)| {
-        body.filter(|body| !body.0.is_empty())
-            .map(|body| Section { title, body })
-    };
+    let section = |(title, body): (_, Option<Markup>)| Some(Section { title, body: body? });
     all.into_iter().filter_map(section).collect()
 }
 
@@ -103,13 +86,11 @@ fn scores(evaluation: &Evaluation) -> Markup {
 
 fn answer(row: &Explanation) -> Markup {
     html! {
-        dl.bars { @for class in explanation::likeliest(row) {
-            @let (name, probability) = &row.probabilities()[class];
-            dt { (visible(name)) }
-            dd { (bar(*probability, &palette::color(class), &Item::share(*probability))) }
-        } }
-        h3 { "The row" }
-        (working(&explanation::values(row)))
+    dl.bars { @for class in explanation::likeliest(row) {
+        @let (name, probability) = &row.probabilities()[class];
+        dt { (visible(name)) }
+        dd { (bar(*probability, &palette::color(class), &Item::share(*probability))) }
+    } }
     }
 }
 
@@ -142,13 +123,13 @@ fn importances(model: &dyn Classifier) -> Option<Markup> {
 fn notes(notes: &[&Note]) -> Markup {
     let mut notes = notes.to_vec();
     notes.sort_by_key(|note| !note.is_warning());
-    html! { @if !notes.is_empty() { ul.notes { @for note in notes {
+    html! { ul.notes { @for note in notes {
         li.warning[note.is_warning()] {
             b { @if note.is_warning() { "Warning: " } @else { "Note: " } }
             (with_code(&note.to_string()))
             @if let Some(advice) = note.advice() { .hint { (with_code(advice)) } }
         }
-    } } } }
+    } } }
 }
 
 /// Sets what stands between backticks as code, if they pair up.

@@ -6,7 +6,7 @@ use clearcut_validation::Evaluation;
 use maud::{Markup, html};
 
 use crate::Report;
-use crate::content::{explanation, model};
+use crate::content::{explanation, model, profile};
 use crate::words::{counted, decimal, percent, range};
 
 pub(super) fn summary(report: &Report<'_>) -> Markup {
@@ -28,6 +28,8 @@ pub(super) fn summary(report: &Report<'_>) -> Markup {
 fn paragraphs(report: &Report<'_>) -> Vec<Vec<String>> {
     let mut about = Vec::new();
     about.extend(report.explanation.map(explanation::answer));
+    about.extend(report.explanation.and_then(explanation::nearest_change));
+    about.extend(report.profile.map(|(table, _)| profile::size(table)));
     about.extend(report.model.map(introduction));
     about.extend(report.model.and_then(model::main_columns));
     if let Some(comparison) = report.comparison {

@@ -59,50 +59,65 @@ fn blocks(blocks: &[Block]) -> Markup {
 }
 
 fn table(header: &[String], rows: &[Vec<Item>]) -> Markup {
-    // For each column that holds numbers, the most digits after a point.
-    let longest = |column: usize| rows.iter().filter_map(|row| tail(row.get(column)?)).max();
-    let tails: Vec<Option<usize>> = (0..header.len()).map(longest).collect();
+    let column = |index: usize| Column::of(rows.iter().filter_map(move |row| row.get(index)));
+    let columns: Vec<Column> = (0..header.len()).map(column).collect();
     html! {
         .scroll { table {
             @if header.iter().any(|name| !name.is_empty()) {
                 thead { tr {
-                    @for (name, longest) in header.iter().zip(&tails) {
-                        th.number[longest.is_some()] { (visible(name)) }
+                    @for (name, &column) in header.iter().zip(&columns) {
+                        th.number[column != Column::Words] { (visible(name)) }
                     }
                 } }
             }
             tbody { @for row in rows { tr {
-                @for (item, longest) in row.iter().zip(&tails) {
-                    @let text = item.to_string();
-                    @let class = match longest {
-                        Some(_) => "number",
-                        None if text.len() > UNWRAPPED => "long",
-                        None => "whole",
-                    };
-                    td class=(class) data-pad=[padding(item, *longest)] { (text) }
-                }
+                @for (item, column) in row.iter().zip(&columns) { (column.cell(item)) }
             } } }
         } }
     }
 }
 
-/// How many digits follow a number's point; `None` for words.
-fn tail(item: &Item) -> Option<usize> {
-    match item {
-        Item::Text { .. } => None,
-        Item::Count { .. } | Item::Number { .. } => Some(
-            item.to_string()
-                .split_once('.')
-                .map_or(0, |(_, digits)| digits.len()),
-        ),
-        _ => Some(0),
+/// What a column holds, which decides how it lines up.
+#[derive(Clone, Copy, PartialEq)]
+enum Column {
+    Words,
+    /// Plain numbers, with at most this many characters from the point onwards.
+    Decimals(usize),
+    /// Shares, fractions or a mixture.
+    Figures,
+}
+
+impl Column {
+    fn of<'a>(items: impl Iterator<Item = &'a Item>) -> Self {
+        items.fold(Self::Words, |column, item| match (column, item) {
+            (_, Item::Text { .. }) => column,
+            (Self::Words, Item::Count { .. } | Item::Number { .. }) => Self::Decimals(tail(item)),
+            (Self::Decimals(longest), Item::Count { .. } | Item::Number { .. }) => {
+                Self::Decimals(longest.max(tail(item)))
+            }
+            _ => Self::Figures,
+        })
+    }
+
+    fn cell(self, item: &Item) -> Markup {
+        match (self, item) {
+            (Self::Words, Item::Text { text, .. }) if text.len() > UNWRAPPED => {
+                html! { td.long { (item) } }
+            }
+            (Self::Words, _) => html! { td.whole { (item) } },
+            (Self::Decimals(longest), Item::Count { .. } | Item::Number { .. })
+                if tail(item) < longest =>
+            {
+                // The style sheet leaves room for these characters, so that the points line up.
+                let padding = &format!(".{}", "0".repeat(longest - 1))[tail(item)..];
+                html! { td.number data-pad=(padding) { (item) } }
+            }
+            _ => html! { td.number { (item) } },
+        }
     }
 }
 
-/// Characters that take up room unseen after a number, so that the points of a column line up.
-fn padding(item: &Item, longest: Option<usize>) -> Option<String> {
-    let own = tail(item).filter(|_| matches!(item, Item::Count { .. } | Item::Number { .. }))?;
-    let point = if own == 0 { "." } else { "" };
-    let zeros = longest?.checked_sub(own).filter(|&zeros| zeros > 0)?;
-    Some(format!("{point}{}", "0".repeat(zeros)))
+fn tail(number: &Item) -> usize {
+    let text = number.to_string();
+    text.find('.').map_or(0, |point| text.len() - point)
 }

@@ -1,6 +1,7 @@
 //! Data, models and rules, from the textbook's size to far past a screen's.
 
 use clearcut_decision_tree::Id3;
+use clearcut_model::dataset::Profile;
 use clearcut_model::prelude::*;
 use clearcut_model::{Diagram, DiagramNode, Note, Row, Saved, Schema};
 use clearcut_report::{Cells, Length, Report, Target, note_text, rules_csv, rules_markdown};
@@ -109,6 +110,20 @@ fn a_huge_tree_makes_a_small_page_whatever_its_shape() {
         assert!(page.len() < 2_000_000, "{} bytes", page.len());
         assert!(page.contains("too large for a page"));
     }
+}
+
+#[test]
+fn a_profile_gives_each_column_and_what_looks_wrong() {
+    let table = Table::builder()
+        .nominal("sky", ["sunny", "sunny", "sunny", "sunny", "runny"])
+        .numeric("wind", [3.0, 0.5, f64::NAN, 3.0, 12.0])
+        .build()
+        .unwrap();
+    let profile = Profile::new(&table, None).unwrap();
+    let text = plain(&Report::new("").profile(&table, &profile), Length::Short);
+    assert_says(&text, "sky nominal 0 2 sunny (4), runny (1)");
+    assert_says(&text, "wind numeric 1 3 0.5 to 12");
+    assert_says(&text, "--recode");
 }
 
 #[test]

@@ -1,0 +1,76 @@
+//! A table's columns, and what looks wrong with them.
+
+use clearcut_model::dataset::{ColumnProfile, Field, Kind, Profile, Table};
+use clearcut_model::{Item, Working, items};
+
+use crate::words::counted;
+
+/// A column names this many of its commonest levels.
+const MOST_LEVELS: usize = 3;
+
+/// A longer level, such as free text, is cut short.
+const LONGEST_LEVEL: usize = 40;
+
+pub(crate) fn columns(table: &Table, profile: &Profile) -> Working {
+    let row = |(column, field): (&ColumnProfile, &Field)| {
+        let [missing, distinct] =
+            [column.missing(), column.distinct()].map(|count| Item::count(count as f64));
+        items![
+            column.name(),
+            kind(column.kind()),
+            missing,
+            distinct,
+            values(column, field)
+        ]
+    };
+    let fields = table.columns().iter().map(|column| column.field());
+    let mut working = Working::new();
+    working.line([size(table)]).table(
+        [
+            "column",
+            "type",
+            "missing",
+            "distinct",
+            "range, or commonest levels",
+        ],
+        profile.columns().iter().zip(fields).map(row),
+    );
+    working
+}
+
+pub(crate) fn size(table: &Table) -> String {
+    let rows = counted(table.len() as f64, "row", "rows");
+    format!(
+        "{rows} and {}.",
+        counted(table.columns().len() as f64, "column", "columns")
+    )
+}
+
+pub(crate) fn findings(profile: &Profile) -> Working {
+    let mut working = Working::new();
+    for note in profile.findings().iter().map(|finding| finding.note()) {
+        let advice = note.advice().map(|advice| format!(" ({advice})"));
+        working.line([format!("• {note}{}", advice.unwrap_or_default())]);
+    }
+    if profile.findings().is_empty() {
+        working.line(["Nothing."]);
+    }
+    working
+}
+
+fn kind(kind: Kind) -> String {
+    format!("{kind:?}").to_lowercase()
+}
+
+fn values(column: &ColumnProfile, field: &Field) -> String {
+    if let Some((low, high)) = column.range() {
+        return format!("{} to {}", field.format(low), field.format(high));
+    }
+    let level = |(name, count): &(String, f64)| match name.char_indices().nth(LONGEST_LEVEL) {
+        Some((end, _)) => format!("{}… ({})", &name[..end], Item::count(*count)),
+        None => format!("{name} ({})", Item::count(*count)),
+    };
+    let levels = column.top_levels().iter().take(MOST_LEVELS).map(level);
+    let more = (column.distinct() > MOST_LEVELS).then(|| "…".to_owned());
+    levels.chain(more).collect::<Vec<_>>().join(", ")
+}
