@@ -51,7 +51,8 @@ function* rules(page) {
 }
 
 function* text(page) {
-  if (page.scripts.length !== 1 || !page.body.textContent.includes("<script>")) {
+  const isShown = all(page, "b, td, dt").some((part) => part.textContent.includes("<script>"));
+  if (!isShown || page.querySelector("header script, main script")) {
     yield "a level named as the script tag did not stay text";
   }
 }

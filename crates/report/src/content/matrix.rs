@@ -57,7 +57,7 @@ pub(crate) fn commonest_mistakes(matrix: &Matrix) -> Working {
     let mut mistakes = Vec::new();
     for (actual, counts) in labels.iter().zip(matrix.rows()) {
         let cells = labels.iter().zip(counts);
-        let wrong = cells.filter(|&(predicted, &count)| predicted != actual && count > 0.0);
+        let wrong = cells.filter(|&(predicted, &count)| count > 0.0 && predicted != actual);
         mistakes.extend(wrong.map(|(predicted, &count)| (actual, predicted, count)));
     }
     mistakes.sort_by(|a, b| b.2.total_cmp(&a.2));
