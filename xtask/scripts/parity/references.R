@@ -3,6 +3,9 @@
 # clearcut raises a class's variance to at least this share of its column's.
 VARIANCE_FLOOR <- 1e-9
 
+# With three classes or more, both tree packages try every subset of a column's levels.
+MOST_LEVELS_TO_EXHAUST <- 24
+
 # A data frame whose predictors are x0, x1, ... and whose class is y.
 read_table <- function(path) {
   numbers <- readBin(path, "double", file.size(path) / 8, endian = "little")
@@ -24,6 +27,12 @@ predictors <- function(table) table[names(table) != "y"]
 child_positions <- function(frame, i) {
   ids <- as.numeric(rownames(frame))
   match(2 * ids[i] + 0:1, ids) - 1
+}
+
+require_few_subsets <- function(training) {
+  if (nlevels(training$y) > 2 && any(sapply(predictors(training), nlevels) > MOST_LEVELS_TO_EXHAUST)) {
+    stop("not run, as it would try every subset of over ", MOST_LEVELS_TO_EXHAUST, " levels")
+  }
 }
 
 # Row k of rpart's table of splits, as a test whose branch 0 is the left child.
@@ -73,6 +82,7 @@ prune_within <- function(fit, standard_errors) {
 }
 
 answer_rpart <- function(options, training, scored) {
+  require_few_subsets(training)
   options <- modifyList(list(split = "gini", xval = 0), options)
   parms <- names(options) %in% c("split", "prior", "loss")
   # na.pass keeps the rows that lack every predictor, which rpart would otherwise drop.
@@ -101,6 +111,7 @@ tree_test <- function(name, labels, training) {
 }
 
 answer_tree <- function(options, training, scored) {
+  require_few_subsets(training)
   control <- do.call(tree::tree.control, c(nobs = nrow(training), options))
   fit <- tree::tree(y ~ ., training, control = control)
   frame <- fit$frame

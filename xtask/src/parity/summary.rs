@@ -68,7 +68,7 @@ fn print_causes(program: Program, results: &[(&Case, &Outcome)]) {
                 .collect(),
             Outcome::NoAnswer(why) => vec![format!(
                 "no answer: {}",
-                why.split([':', '\n']).next().unwrap_or_default()
+                why.lines().next().unwrap_or_default()
             )],
             Outcome::Mismatch(_) => Vec::new(),
         };
