@@ -158,7 +158,7 @@ impl<P: Policy> Builder<'_, P> {
         let found = for_each_column(&cases.lists, cases.cells(), scratch, |scratch, list| {
             policy.candidate(&splitter, list, scratch)
         });
-        let candidates: Vec<Candidate> = found.into_iter().filter_map(|found| found).collect();
+        let candidates: Vec<Candidate> = found.into_iter().flatten().collect();
         let choice = policy.choose(&splitter, &candidates);
         if (self.traces)(depth) {
             let trials = candidates
