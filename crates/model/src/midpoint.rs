@@ -10,10 +10,27 @@
 /// ```
 pub fn midpoint(low: f64, high: f64) -> f64 {
     let exact = low.midpoint(high);
+    let size = low.abs().max(high.abs());
+    let short = trusted_digits(exact, size);
     // Each end is already this far from the decimal that it was read from.
-    let noise = low.abs().max(high.abs()) * f64::EPSILON;
-    (0..17)
-        .filter_map(|digits| format!("{exact:.digits$e}").parse::<f64>().ok())
-        .find(|&cut| (cut - exact).abs() <= noise && low < cut && cut < high)
-        .unwrap_or(low)
+    let near = (short - exact).abs() <= size * f64::EPSILON;
+    let between = |cut: &f64| low < *cut && *cut < high;
+    let cuts = near.then_some(short).into_iter().chain([exact]);
+    cuts.map(|cut| cut + 0.0).find(between).unwrap_or(low)
+}
+
+/// `number`, rounded to the 15 digits that can be trusted in numbers as large as `size`.
+fn trusted_digits(number: f64, size: f64) -> f64 {
+    const DIGITS: i32 = 15;
+    /// Up to this, a power of ten is exact, so dividing by it gives the nearest float to a decimal.
+    /// A large tree places a million cuts, and that is many times faster than going through text.
+    const MOST_EXACT_PLACES: i32 = 22;
+    let places = (DIGITS - 1).saturating_sub(size.log10().floor() as i32);
+    if (0..=MOST_EXACT_PLACES).contains(&places) {
+        let scale = 10_u128.pow(places.unsigned_abs()) as f64;
+        (number * scale).round() / scale
+    } else {
+        let text = format!("{number:.*e}", DIGITS as usize - 1);
+        text.parse().unwrap_or(number)
+    }
 }
