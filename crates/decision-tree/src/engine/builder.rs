@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::partition::Division;
-use super::{CELLS_WORTH_SHARING, for_each_column};
+use super::{CELLS_WORTH_SHARING, gather_from_columns};
 use super::{Candidate, Cases, Members, Policy, Ranking, Routes, Scratch, Shape, Splitter, Stop};
 use crate::tree::{Question, Rival, Split, Vertex};
 
@@ -155,10 +155,15 @@ impl<P: Policy> Builder<'_, P> {
             policy.impurity(),
             policy.class_factors(),
         );
-        let found = for_each_column(&cases.lists, cases.cells(), scratch, |scratch, list| {
-            policy.candidate(&splitter, list, scratch)
-        });
-        let candidates: Vec<Candidate> = found.into_iter().flatten().collect();
+        let mut candidates = std::mem::take(&mut scratch.candidates);
+        candidates.clear();
+        gather_from_columns(
+            &cases.lists,
+            cases.cells(),
+            scratch,
+            &mut candidates,
+            |scratch, list| policy.candidate(&splitter, list, scratch),
+        );
         let choice = policy.choose(&splitter, &candidates);
         if (self.traces)(depth) {
             let trials = candidates
@@ -188,6 +193,7 @@ impl<P: Policy> Builder<'_, P> {
             stand_ins: Box::default(),
             last_resort: None,
         };
+        scratch.candidates = candidates;
         policy.settle(&splitter, &mut split, &mut routes, scratch);
         Ok((split, routes))
     }

@@ -3,13 +3,10 @@
 use std::ops::Range;
 
 use super::cases::Entry;
-use super::impurity::{Gauge, larger};
-use super::tally::{add_scaled, end_of_run};
-use super::{Labels, List, Scratch, Splitter};
-
-/// With fewer positions than this, bounding blocks costs more than it saves.
-const FEWEST_TO_BOUND: usize = 96;
-const SMALLEST_BLOCK: usize = 16;
+use super::impurity::Gauge;
+use super::scan::Scan;
+use super::tally::add_scaled;
+use super::{List, Scratch, Splitter};
 
 /// Which cuts count, and when one is better.
 #[derive(Clone, Copy)]
@@ -52,17 +49,21 @@ impl Cut {
 }
 
 /// The best cut so far.
-struct Leader<'a> {
+pub(super) struct Leader<'a> {
+    pub(super) rule: CutRule,
+    pub(super) gain: f64,
     cut: Option<Cut>,
-    /// The gain to beat.
-    bar: f64,
-    rule: CutRule,
     values: &'a [f64],
 }
 
 impl Leader<'_> {
+    /// Whether two ranks can differ and yet be too close to cut between.
+    pub(super) fn has_gaps(&self) -> bool {
+        matches!(self.rule.manner, Manner::InOrder { gap } if gap > 0.0)
+    }
+
     #[inline]
-    fn separates(&self, below: u32, above: u32) -> bool {
+    pub(super) fn separates(&self, below: u32, above: u32) -> bool {
         match self.rule.manner {
             Manner::InOrder { gap } if gap > 0.0 => {
                 self.values[below as usize] + gap < self.values[above as usize]
@@ -71,19 +72,16 @@ impl Leader<'_> {
         }
     }
 
-    #[inline(always)]
-    fn offer(&mut self, gain: f64, below: u32, above: u32, side: &[f64]) {
-        if gain > self.bar && self.separates(below, above) {
-            self.bar = gain + self.rule.margin;
-            let lower = side.iter().sum();
-            self.cut = Some(Cut {
-                below,
-                above,
-                gain,
-                lower,
-                ..Cut::default()
-            });
-        }
+    #[inline]
+    pub(super) fn take(&mut self, gain: f64, below: u32, above: u32, lower: f64) {
+        self.gain = gain;
+        self.cut = Some(Cut {
+            below,
+            above,
+            gain,
+            lower,
+            ..Cut::default()
+        });
     }
 }
 
@@ -98,7 +96,7 @@ impl Splitter<'_> {
         let ranking = self.ranking(list);
         let mut leader = Leader {
             cut: None,
-            bar: rule.margin,
+            gain: 0.0,
             rule,
             values: &ranking.values,
         };
@@ -132,7 +130,10 @@ impl Splitter<'_> {
             let large_enough = f64::min(lower, known - lower) >= leader.rule.min_side;
             if large_enough && leader.separates(pair[0], pair[1]) {
                 allowed += 1;
-                leader.offer(gauge.gain(side), pair[0], pair[1], side);
+                let gain = gauge.gain(side);
+                if gain - leader.rule.margin > leader.gain {
+                    leader.take(gain, pair[0], pair[1], side.iter().sum());
+                }
             }
         }
         allowed
@@ -149,29 +150,20 @@ impl Splitter<'_> {
         let Scratch {
             known,
             side,
-            block_starts,
-            block_counts,
+            blocks,
             ..
         } = scratch;
         let labels = self.labels();
         labels.count_known(list, self.ranking(list), known);
-        let scan = Scan {
+        side.clear();
+        side.resize(known.len(), 0.0);
+        let gauge = Gauge::new(self.impurity, known);
+        Scan {
             entries,
             labels,
-            gauge: Gauge::new(self.impurity, known),
-        };
-        let blocks = (block_starts, block_counts);
-        if let Some(first_of_second) = labels.first_of_second {
-            let side = Pair {
-                counts: [0.0; 2],
-                first_of_second,
-            };
-            scan.search(side, positions.clone(), leader, blocks);
-        } else {
-            side.clear();
-            side.resize(known.len(), 0.0);
-            scan.search(&mut side[..], positions.clone(), leader, blocks);
+            gauge,
         }
+        .search(positions.clone(), leader, side, blocks);
         if leader.rule.manner == Manner::Best {
             return 0;
         }
@@ -201,130 +193,4 @@ fn positions(entries: &[Entry], weights: Option<&[f64]>, min_side: f64) -> Range
         1 + entries.take_while(too_light).count()
     };
     fewest(&mut entries.iter())..entries.len() + 1 - fewest(&mut entries.iter().rev())
-}
-
-/// The running counts below a cut.
-trait Side {
-    /// Whether scoring a position is cheaper than guessing wrongly whether it needs scoring.
-    const CHEAP: bool;
-    fn counts(&mut self) -> &mut [f64];
-    fn add(&mut self, entry: Entry, labels: &Labels);
-}
-
-impl Side for &mut [f64] {
-    const CHEAP: bool = false;
-
-    #[inline(always)]
-    fn counts(&mut self) -> &mut [f64] {
-        self
-    }
-
-    #[inline(always)]
-    fn add(&mut self, entry: Entry, labels: &Labels) {
-        labels.add_one(entry, self);
-    }
-}
-
-/// Two classes and no weights, which the compiler keeps in registers.
-struct Pair {
-    counts: [f64; 2],
-    first_of_second: u32,
-}
-
-impl Side for Pair {
-    const CHEAP: bool = true;
-
-    #[inline(always)]
-    fn counts(&mut self) -> &mut [f64] {
-        &mut self.counts
-    }
-
-    #[inline(always)]
-    fn add(&mut self, entry: Entry, _: &Labels) {
-        let second = f64::from(u8::from(entry.case() as u32 >= self.first_of_second));
-        self.counts = [self.counts[0] + (1.0 - second), self.counts[1] + second];
-    }
-}
-
-struct Scan<'a> {
-    entries: &'a [Entry],
-    labels: Labels<'a>,
-    gauge: Gauge<'a>,
-}
-
-impl Scan<'_> {
-    /// Counts whole blocks first, which is quick, and then steps through only those whose bound
-    /// says that they could hold the best cut. The result is that of stepping through them all.
-    fn search(
-        &self,
-        mut side: impl Side,
-        positions: Range<usize>,
-        leader: &mut Leader,
-        (starts, counts): (&mut Vec<usize>, &mut Vec<f64>),
-    ) {
-        self.labels
-            .add(&self.entries[..positions.start], side.counts());
-        if positions.len() < FEWEST_TO_BOUND {
-            return self.step_through(&mut side, positions, leader);
-        }
-        let best_start = self.count_blocks(&mut side, positions, starts, counts);
-        let floor = match leader.rule.manner {
-            Manner::Best => best_start - 2.0 * leader.rule.margin,
-            Manner::InOrder { .. } => 0.0,
-        };
-        let width = side.counts().len();
-        for (block, ends) in starts.windows(2).enumerate() {
-            let (from, to) = counts[block * width..][..2 * width].split_at(width);
-            let one_value = self.entries[ends[0]].rank() == self.entries[ends[1] - 1].rank();
-            if self.gauge.bound(from, to) >= larger(floor, leader.bar) {
-                side.counts().copy_from_slice(from);
-                let end = if one_value { ends[0] + 1 } else { ends[1] };
-                self.step_through(&mut side, ends[0]..end, leader);
-            }
-        }
-    }
-
-    /// Notes where each block starts and the counts below it, and likewise for the end. Blocks
-    /// meet at real cuts, and the best gain among those is returned.
-    #[inline(always)]
-    fn count_blocks(
-        &self,
-        side: &mut impl Side,
-        positions: Range<usize>,
-        starts: &mut Vec<usize>,
-        counts: &mut Vec<f64>,
-    ) -> f64 {
-        // Chance moves the counts by about the root of the size, so such blocks have tight bounds.
-        let size = (positions.len().isqrt() / 3).max(SMALLEST_BLOCK);
-        let entries = &self.entries[..positions.end];
-        let (mut start, mut best) = (positions.start, 0.0);
-        starts.clear();
-        counts.clear();
-        loop {
-            starts.push(start);
-            counts.extend_from_slice(side.counts());
-            if start == entries.len() {
-                return best;
-            }
-            if start > positions.start {
-                best = larger(self.gauge.gain(side.counts()), best);
-            }
-            let end = end_of_run(entries, (start + size).min(entries.len()) - 1);
-            self.labels.add(&entries[start..end], side.counts());
-            start = end;
-        }
-    }
-
-    #[inline(always)]
-    fn step_through<S: Side>(&self, side: &mut S, positions: Range<usize>, leader: &mut Leader) {
-        let mut below = self.entries[positions.start - 1].rank();
-        for &entry in &self.entries[positions] {
-            if S::CHEAP || entry.rank() != below {
-                let counts = side.counts();
-                leader.offer(self.gauge.gain(counts), below, entry.rank(), counts);
-            }
-            side.add(entry, &self.labels);
-            below = entry.rank();
-        }
-    }
 }

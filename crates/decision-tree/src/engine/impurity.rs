@@ -31,21 +31,27 @@ static N_LOG_N: LazyLock<Vec<f64>> =
 /// `n` times its logarithm to base 2.
 #[inline]
 pub(crate) fn n_log_n(n: f64) -> f64 {
-    let whole = n as u32;
-    match N_LOG_N.get(whole as usize) {
-        Some(&product) if f64::from(whole) == n => product,
+    match n as u32 {
+        whole if f64::from(whole) == n => whole_n_log_n(whole),
         _ => work_out_n_log_n(n),
     }
 }
 
+#[inline]
+pub(super) fn whole_n_log_n(n: u32) -> f64 {
+    let product = N_LOG_N.get(n as usize).copied();
+    product.unwrap_or_else(|| work_out_n_log_n(n.into()))
+}
+
+#[inline(never)]
 fn work_out_n_log_n(n: f64) -> f64 {
     if n > 0.0 { n * n.log2() } else { 0.0 }
 }
 
 /// Scores the ways to divide one set of cases in two.
 pub(super) struct Gauge<'a> {
-    impurity: Impurity,
-    whole: &'a [f64],
+    pub(super) impurity: Impurity,
+    pub(super) whole: &'a [f64],
     total: f64,
     entropy: f64,
 }

@@ -13,8 +13,10 @@ mod impurity;
 mod partition;
 mod policy;
 mod routes;
+mod scan;
 mod sort;
 mod splitter;
+mod sweep;
 mod tally;
 
 pub(crate) use builder::{Builder, Grown, Trace, Trial};
@@ -42,11 +44,29 @@ pub(crate) fn for_each_column<Columns, Item, Output: Send>(
 where
     Columns: IntoIterator<Item = Item> + IntoParallelIterator<Item = Item>,
 {
+    let mut outputs = Vec::new();
+    gather_from_columns(columns, cells, scratch, &mut outputs, |scratch, column| {
+        Some(work(scratch, column))
+    });
+    outputs
+}
+
+/// The same, for work that may find nothing. What it finds is added to `found`, in column order.
+fn gather_from_columns<Columns, Item, Output: Send>(
+    columns: Columns,
+    cells: usize,
+    scratch: &mut Scratch,
+    found: &mut Vec<Output>,
+    work: impl Fn(&mut Scratch, Item) -> Option<Output> + Send + Sync,
+) where
+    Columns: IntoIterator<Item = Item> + IntoParallelIterator<Item = Item>,
+{
     if cells < CELLS_WORTH_SHARING {
         let columns = columns.into_iter();
-        columns.map(|column| work(scratch, column)).collect()
+        found.reserve(columns.size_hint().0);
+        found.extend(columns.filter_map(|column| work(scratch, column)));
     } else {
         let columns = columns.into_par_iter();
-        columns.map_init(Scratch::default, work).collect()
+        found.par_extend(columns.map_init(Scratch::default, work).flatten_iter());
     }
 }

@@ -6,10 +6,33 @@ use super::{Cases, List, Members, Ranking, Routes, Scratch, for_each_column};
 
 /// Entries that leave a list gather in a buffer of this size, which stays in the fastest cache.
 const CHUNK: usize = 512;
-/// A shorter list keeps its spare room.
-const WORTH_SHRINKING: usize = 1 << 12;
+/// A list with less room than this keeps it, and is reused. A longer one gives its memory back.
+const LONG_LIST: usize = 1 << 14;
+/// This many places no longer fit in a core's own cache.
+const FAR_PLACES: usize = 1 << 18;
 /// The bit of a case's place that says that it leaves its parent's list.
 const LEAVES: u32 = 1 << 31;
+
+/// The memory of lists that are done with. Small nodes would otherwise spend a third of their
+/// time in the allocator.
+#[derive(Default)]
+pub(super) struct Spares(Vec<Vec<Entry>>);
+
+impl Spares {
+    fn take(&mut self, room: usize) -> Vec<Entry> {
+        match self.0.pop() {
+            Some(spare) if spare.capacity() >= room => spare,
+            _ => Vec::with_capacity(room),
+        }
+    }
+
+    fn keep(&mut self, List { mut entries, .. }: List) {
+        if (1..LONG_LIST).contains(&entries.capacity()) {
+            entries.clear();
+            self.0.push(entries);
+        }
+    }
+}
 
 /// The children's members, and where each case is among them.
 pub(super) struct Division {
@@ -103,12 +126,17 @@ impl Division {
         scratch: &mut Scratch,
     ) -> Vec<Option<Cases>> {
         let dealt = match wanted {
+            [false, false] => vec![lists, Vec::new()],
             _ if !wanted.contains(&true) => vec![Vec::new(); wanted.len()],
             [_, _] if self.sharers.is_empty() => self.deal_two_ways(lists, wanted, scratch),
             _ => self.deal_many_ways(lists, wanted, scratch),
         };
         let cases = |((members, mut lists), &wanted): ((Members, Vec<List>), &bool)| {
-            lists.retain(|list| list.varies(&rankings[list.column], members.len()));
+            let spent =
+                |list: &mut List| !wanted || !list.varies(&rankings[list.column], members.len());
+            lists
+                .extract_if(.., spent)
+                .for_each(|list| scratch.spares.keep(list));
             wanted.then_some(Cases { members, lists })
         };
         self.children
@@ -135,7 +163,7 @@ impl Division {
         let cells = lists.iter().map(|list| list.entries.len()).sum();
         let moved = for_each_column(&mut lists, cells, scratch, |scratch, list: &mut List| {
             let mut entries = match wanted[other] {
-                true => self.room_for(other, list),
+                true => scratch.spares.take(self.room_for(other, list)),
                 false => Vec::new(),
             };
             sift(&mut list.entries, &self.places, scratch, |leavers| {
@@ -164,15 +192,17 @@ impl Division {
         for (slot, &child) in growing.iter().enumerate() {
             slot_of[child] = slot;
         }
-        let parts = for_each_column(lists, cells, scratch, |_, list: List| {
-            let room = |&child: &usize| self.room_for(child, &list);
+        let parts = for_each_column(lists, cells, scratch, |scratch, list: List| {
+            let room = |&child: &usize| scratch.spares.take(self.room_for(child, &list));
             let mut parts: Vec<Vec<Entry>> = growing.iter().map(room).collect();
             self.for_each_destination(&list, |child, entry| {
                 if let Some(part) = parts.get_mut(slot_of[child]) {
                     part.push(entry);
                 }
             });
-            (list.column, parts)
+            let column = list.column;
+            scratch.spares.keep(list);
+            (column, parts)
         });
         let mut dealt = vec![Vec::new(); wanted.len()];
         for (column, parts) in parts {
@@ -199,14 +229,14 @@ impl Division {
     }
 
     /// Room for a child's part of a list: exact if the list holds every case, and else a guess.
-    fn room_for(&self, child: usize, list: &List) -> Vec<Entry> {
+    fn room_for(&self, child: usize, list: &List) -> usize {
         let (cases, size) = (self.places.len(), self.children[child].len());
-        Vec::with_capacity(match list.entries.len() {
+        match list.entries.len() {
             listed if listed == cases => size,
             listed => (listed.saturating_mul(size) / cases * 9 / 8 + 4)
                 .min(size)
                 .min(listed),
-        })
+        }
     }
 }
 
@@ -221,18 +251,26 @@ fn shares(weights: &[f64]) -> Vec<(usize, f64)> {
 ///
 /// Which side an entry takes cannot be predicted, so each is written to both, and only one
 /// position advances.
-#[inline]
+#[inline(never)]
 fn sift(
     entries: &mut Vec<Entry>,
     places: &[u32],
     scratch: &mut Scratch,
     mut take: impl FnMut(&[Entry]),
 ) {
-    scratch.entries.resize(CHUNK, Entry::default());
-    let leavers = &mut scratch.entries[..CHUNK];
+    scratch.leavers.resize(CHUNK, Entry::default());
+    let leavers = &mut scratch.leavers[..CHUNK];
     let slots = std::cell::Cell::from_mut(&mut entries[..]).as_slice_of_cells();
     let mut stayed = 0;
     for chunk in slots.chunks(CHUNK) {
+        // On their own, the look-ups of a long list overlap their waits for memory.
+        if places.len() >= FAR_PLACES {
+            std::hint::black_box(
+                chunk
+                    .iter()
+                    .fold(0, |all, slot| all | places[slot.get().case()]),
+            );
+        }
         let mut left = 0;
         for slot in chunk {
             let place = places[slot.get().case()];
@@ -245,7 +283,7 @@ fn sift(
         take(&leavers[..left]);
     }
     entries.truncate(stayed);
-    if entries.capacity() >= WORTH_SHRINKING.max(stayed + stayed / 8) {
+    if entries.capacity() >= LONG_LIST.max(stayed + stayed / 8) {
         entries.shrink_to_fit();
     }
 }

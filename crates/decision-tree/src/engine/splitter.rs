@@ -1,8 +1,11 @@
 //! The splitter: what one node's columns have to offer.
 
+use super::Candidate;
 use super::cases::Entry;
 use super::groups::{Buffers, GroupRule};
 use super::impurity::n_log_n;
+use super::partition::Spares;
+use super::scan::Blocks;
 use super::{Cases, CountTable, Impurity, Labels, List, Members, Ranking};
 use super::{CutRule, Manner, Shape, Subsets, TIE};
 
@@ -12,10 +15,11 @@ pub(crate) struct Scratch {
     pub(crate) table: CountTable,
     pub(crate) known: Vec<f64>,
     pub(super) side: Vec<f64>,
-    pub(super) block_starts: Vec<usize>,
-    pub(super) block_counts: Vec<f64>,
+    pub(super) blocks: Blocks,
+    pub(super) candidates: Vec<Candidate>,
     pub(super) groups: Buffers,
-    pub(super) entries: Vec<Entry>,
+    pub(super) leavers: Vec<Entry>,
+    pub(super) spares: Spares,
 }
 
 /// Searches the columns of one node.

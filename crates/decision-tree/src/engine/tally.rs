@@ -2,17 +2,8 @@
 
 use super::cases::{Entry, List, MISSING, Ranking};
 
-/// Up to this many labels are counted in vector registers.
+/// Up to this many labels are counted in one register, a byte each.
 const LANES: usize = 8;
-const ONE_IN_LANE: [[u32; LANES]; LANES] = {
-    let mut ones = [[0; LANES]; LANES];
-    let mut lane = 0;
-    while lane < LANES {
-        ones[lane][lane] = 1;
-        lane += 1;
-    }
-    ones
-};
 
 /// A small whole number and a weight for each case of a node.
 #[derive(Clone, Copy)]
@@ -40,21 +31,22 @@ impl Labels<'_> {
 
     /// Adds these entries to `counts`. Adding to memory makes each entry wait for the one before,
     /// so the common kinds are counted in registers.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn add(&self, entries: &[Entry], counts: &mut [f64]) {
         if let Some(first) = self.first_of_second {
             let is_second = |entry: &Entry| u32::from(entry.case() as u32 >= first);
             let second: u32 = entries.iter().map(is_second).sum();
             counts[0] += f64::from(entries.len() as u32 - second);
             counts[1] += f64::from(second);
-        } else if self.weights.is_none() && counts.len() <= LANES && entries.len() > LANES {
-            let mut sums = [0; LANES];
-            for entry in entries {
-                let one = &ONE_IN_LANE[usize::from(self.of_case[entry.case()]) % LANES];
-                sums = std::array::from_fn(|lane| sums[lane] + one[lane]);
-            }
-            for (count, sum) in counts.iter_mut().zip(sums) {
-                *count += f64::from(sum);
+        } else if self.weights.is_none() && counts.len() <= LANES && entries.len() > 2 {
+            for chunk in entries.chunks(u8::MAX.into()) {
+                let one = |entry: &Entry| {
+                    1_u64.wrapping_shl(u8::BITS * u32::from(self.of_case[entry.case()]))
+                };
+                let lanes = chunk.iter().map(one).sum::<u64>().to_le_bytes();
+                for (count, lane) in counts.iter_mut().zip(lanes) {
+                    *count += f64::from(lane);
+                }
             }
         } else {
             entries

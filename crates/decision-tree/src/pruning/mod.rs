@@ -28,7 +28,10 @@ pub(crate) fn cheapest_answer(schema: &Schema, counts: &[f64]) -> (usize, f64) {
     let none = (0, f64::INFINITY);
     if schema.training().costs().is_empty() {
         let (commonest, _) = scaled().map(|count| -count).enumerate().fold(none, least);
-        (commonest, cost(commonest))
+        let others = scaled()
+            .enumerate()
+            .filter(|&(class, _)| class != commonest);
+        (commonest, others.fold(0.0, |sum, (_, count)| sum + count))
     } else {
         (0..counts.len()).map(cost).enumerate().fold(none, least)
     }

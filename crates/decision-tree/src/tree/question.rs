@@ -96,29 +96,9 @@ impl Question {
 /// A threshold that `below` is below and `above` is not: halfway, and as short as a person would
 /// write it. Between whole days, seconds or levels, it is a whole one.
 pub(crate) fn midpoint(kind: Kind, below: f64, above: f64) -> f64 {
-    let middle = below.midpoint(above);
-    let separates = |threshold: &f64| below < *threshold && *threshold <= above;
-    let whole = Some(middle.ceil()).filter(|_| kind != Kind::Numeric);
-    let short = || Some(without_noise(middle, below.abs().max(above.abs()))).filter(separates);
-    let threshold = whole.filter(separates).or_else(short);
-    threshold
-        .or(Some(middle).filter(separates))
-        .unwrap_or(above)
-        + 0.0
-}
-
-/// `number`, rounded to the 15 digits that can be trusted in numbers as large as `size`.
-fn without_noise(number: f64, size: f64) -> f64 {
-    const DIGITS: i32 = 15;
-    /// Up to this, a power of ten is exact, so dividing by it gives the nearest float to a decimal.
-    const MOST_EXACT_PLACES: i32 = 22;
-    let places = (DIGITS - 1).saturating_sub(size.log10().floor() as i32);
-    if (0..=MOST_EXACT_PLACES).contains(&places) {
-        let scale = 10_u128.pow(places.unsigned_abs()) as f64;
-        (number * scale).round() / scale
-    } else {
-        format!("{number:.*e}", DIGITS as usize - 1)
-            .parse()
-            .unwrap_or(number)
+    match clearcut_model::midpoint(below, above) {
+        middle if middle == below => above,
+        middle if kind != Kind::Numeric && middle.ceil() <= above => middle.ceil() + 0.0,
+        middle => middle,
     }
 }

@@ -86,7 +86,8 @@ fn split_table(
     cells: impl Fn(Node) -> Vec<Item>,
 ) {
     let row = |node: Node| {
-        let (condition, _) = node.branches().next()?;
+        let split = tree.vertices[node.index()].split.as_ref()?;
+        let condition = split.question.condition(tree.schema.fields(), 0);
         Some(
             [
                 items![condition.to_string(), Item::count(node.weight())],

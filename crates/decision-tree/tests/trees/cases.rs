@@ -161,7 +161,7 @@ fn ordered_levels_are_cut_at_a_level() -> Outcome {
     let table = Table::builder()
         .ordered(
             "size",
-            ["small", "medium", "large"],
+            &["small", "medium", "large"],
             ["small", "medium", "large"],
         )
         .nominal("class", letters("AAB"));

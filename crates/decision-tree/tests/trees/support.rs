@@ -52,7 +52,7 @@ pub(crate) fn letters(text: &str) -> impl Iterator<Item = &str> {
 
 pub(crate) fn conditions(node: Node<'_>) -> Vec<String> {
     node.branches()
-        .map(|(condition, _)| condition.to_string())
+        .map(|(test, _)| format!("{} {}", test.field().name(), test.edge()))
         .collect()
 }
 
