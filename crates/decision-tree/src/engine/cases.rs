@@ -9,6 +9,7 @@ pub(super) const MISSING: u32 = u32::MAX;
 
 /// One cell of a column: the rank of its value, and its case. A scan reads these in memory order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[repr(transparent)]
 pub(crate) struct Entry(u64);
 
 impl Entry {

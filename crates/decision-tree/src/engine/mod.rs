@@ -14,6 +14,7 @@ mod partition;
 mod policy;
 mod routes;
 mod scan;
+mod sift;
 mod sort;
 mod splitter;
 mod sweep;

@@ -2,16 +2,11 @@
 
 use super::cases::Entry;
 use super::routes::UNROUTED;
+use super::sift::{LEAVES, sift};
 use super::{Cases, List, Members, Ranking, Routes, Scratch, for_each_column};
 
-/// Entries that leave a list gather in a buffer of this size, which stays in the fastest cache.
-const CHUNK: usize = 512;
 /// A list with less room than this keeps it, and is reused. A longer one gives its memory back.
 const LONG_LIST: usize = 1 << 14;
-/// This many places no longer fit in a core's own cache.
-const FAR_PLACES: usize = 1 << 18;
-/// The bit of a case's place that says that it leaves its parent's list.
-const LEAVES: u32 = 1 << 31;
 
 /// The memory of lists that are done with. Small nodes would otherwise spend a third of their
 /// time in the allocator.
@@ -162,15 +157,13 @@ impl Division {
         }
         let cells = lists.iter().map(|list| list.entries.len()).sum();
         let moved = for_each_column(&mut lists, cells, scratch, |scratch, list: &mut List| {
-            let mut entries = match wanted[other] {
-                true => scratch.spares.take(self.room_for(other, list)),
-                false => Vec::new(),
-            };
-            sift(&mut list.entries, &self.places, scratch, |leavers| {
-                if wanted[other] {
-                    entries.extend_from_slice(leavers);
-                }
-            });
+            let room = wanted[other].then(|| self.room_for(other, list));
+            let mut leavers = room.map(|room| scratch.spares.take(room));
+            sift(&mut list.entries, &self.places, leavers.as_mut());
+            if list.entries.capacity() >= LONG_LIST.max(list.entries.len() / 8 * 9) {
+                list.entries.shrink_to_fit();
+            }
+            let entries = leavers.unwrap_or_default();
             List { entries, ..*list }
         });
         if other == 0 {
@@ -245,45 +238,4 @@ fn shares(weights: &[f64]) -> Vec<(usize, f64)> {
     let total: f64 = weights.iter().sum();
     let shares = weights.iter().map(|weight| weight / total).enumerate();
     shares.filter(|&(_, share)| share > 0.0).collect()
-}
-
-/// Renumbers the entries by `places`, closes up those that stay, and hands over those that leave.
-///
-/// Which side an entry takes cannot be predicted, so each is written to both, and only one
-/// position advances.
-#[inline(never)]
-fn sift(
-    entries: &mut Vec<Entry>,
-    places: &[u32],
-    scratch: &mut Scratch,
-    mut take: impl FnMut(&[Entry]),
-) {
-    scratch.leavers.resize(CHUNK, Entry::default());
-    let leavers = &mut scratch.leavers[..CHUNK];
-    let slots = std::cell::Cell::from_mut(&mut entries[..]).as_slice_of_cells();
-    let mut stayed = 0;
-    for chunk in slots.chunks(CHUNK) {
-        // On their own, the look-ups of a long list overlap their waits for memory.
-        if places.len() >= FAR_PLACES {
-            std::hint::black_box(
-                chunk
-                    .iter()
-                    .fold(0, |all, slot| all | places[slot.get().case()]),
-            );
-        }
-        let mut left = 0;
-        for slot in chunk {
-            let place = places[slot.get().case()];
-            let entry = Entry::new(slot.get().rank(), place & !LEAVES);
-            slots[stayed].set(entry);
-            leavers[left % CHUNK] = entry;
-            let leaves = (place / LEAVES) as usize;
-            (stayed, left) = (stayed + 1 - leaves, left + leaves);
-        }
-        take(&leavers[..left]);
-    }
-    entries.truncate(stayed);
-    if entries.capacity() >= LONG_LIST.max(stayed + stayed / 8) {
-        entries.shrink_to_fit();
-    }
 }

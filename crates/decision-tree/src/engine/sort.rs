@@ -1,6 +1,6 @@
 //! Sorting a column, once, into entries.
 
-use clearcut_model::dataset::{Column, Kind};
+use clearcut_model::dataset::Column;
 
 use super::cases::{Entry, MISSING, Ranking};
 
@@ -8,101 +8,132 @@ use super::cases::{Entry, MISSING, Ranking};
 const MOST_SLOTS: usize = 1 << 18;
 /// An ordered column with more values is scanned from its list, never from a count table.
 const MOST_TABULATED_VALUES: usize = 256;
+const SAMPLE: usize = 128;
 const DIGIT_BITS: usize = 11;
 const DIGITS: usize = 1 << DIGIT_BITS;
 
-pub(super) fn column(column: &Column, case_of_row: &[u32]) -> (Ranking, Vec<Entry>) {
+/// A column's ranking and its list. `cases` has the case of each row.
+pub(super) fn column(column: &Column, cases: &[u32]) -> (Ranking, Vec<Entry>) {
     let cells = column.cells();
     let mut ranking = Ranking {
         field: column.field().clone(),
         values: Vec::new(),
         unlisted: MISSING,
     };
-    let entries = match Grid::of(&cells) {
-        Some(grid) => grid.sort(&cells, case_of_row, &mut ranking),
-        None => radix_sort(&cells, case_of_row, &mut ranking.values),
-    };
+    let entries = common_value(&cells)
+        .and_then(|common| sort_all_but(common, &cells, cases, &mut ranking))
+        .unwrap_or_else(|| sort_known(&cells, cases, &mut ranking.values));
     (ranking, entries)
+}
+
+/// A value that fills half of a sample of the cells. It affects only the speed.
+fn common_value(cells: &[f64]) -> Option<f64> {
+    let mut sample: Vec<f64> = cells
+        .iter()
+        .copied()
+        .step_by(cells.len() / SAMPLE + 1)
+        .collect();
+    sample.sort_unstable_by(f64::total_cmp);
+    let mut runs = sample.chunk_by(|a, b| a == b);
+    runs.find(|run| run.len() > sample.len() / 2)
+        .map(|run| run[0])
+        .filter(|cell| !cell.is_nan())
+}
+
+/// Lists only the cells that differ from `common`, unless they have too many values.
+fn sort_all_but(
+    common: f64,
+    cells: &[f64],
+    cases: &[u32],
+    ranking: &mut Ranking,
+) -> Option<Vec<Entry>> {
+    let others = cells.iter().zip(cases).filter(|&(&cell, _)| cell != common);
+    let (cells, cases): (Vec<f64>, Vec<u32>) = others.unzip();
+    let mut values = Vec::new();
+    let mut entries = sort_known(&cells, &cases, &mut values);
+    if values.len() > MOST_TABULATED_VALUES && !ranking.is_nominal() {
+        return None;
+    }
+    let unlisted = values.partition_point(|&value| value < common);
+    values.insert(unlisted, common);
+    (ranking.values, ranking.unlisted) = (values, unlisted as u32);
+    for entry in entries
+        .iter_mut()
+        .filter(|entry| entry.rank() >= ranking.unlisted)
+    {
+        *entry = Entry::new(entry.rank() + 1, entry.case() as u32);
+    }
+    entries.reserve_exact(cells.len() - entries.len());
+    let missing = cells.iter().zip(cases).filter(|(cell, _)| cell.is_nan());
+    entries.extend(missing.map(|(_, case)| Entry::new(MISSING, case)));
+    Some(entries)
+}
+
+/// Lists the known cells, and fills `values` with the distinct ones.
+fn sort_known(cells: &[f64], cases: &[u32], values: &mut Vec<f64>) -> Vec<Entry> {
+    match Grid::of(cells) {
+        Some(grid) => grid.sort(cases, values),
+        None => radix_sort(cells, cases, values),
+    }
 }
 
 /// Evenly spaced slots across a column's range, no two of whose values share a slot. Levels,
 /// counts and rounded measurements usually fit one, and can then be sorted by counting.
 struct Grid {
-    least: f64,
-    slots_a_unit: f64,
-    /// The value in each slot, and how many cells hold it. The last slot is for missing cells.
-    values: Vec<f64>,
-    sizes: Vec<u32>,
+    slots: Vec<Slot>,
+    /// Past the last slot for a missing cell.
+    slot_of_cell: Vec<u32>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Slot {
+    value: f64,
+    /// How many cells it holds, and later where its next entry goes.
+    tally: u32,
+    rank: u32,
 }
 
 impl Grid {
     fn of(cells: &[f64]) -> Option<Self> {
         let (least, greatest) = range(cells);
-        let slots = (4 * cells.len()).min(MOST_SLOTS);
-        let mut grid = Self {
-            least,
-            slots_a_unit: (slots - 1) as f64 / (greatest - least),
-            values: vec![0.0; slots + 1],
-            sizes: vec![0; slots + 1],
+        let is_whole = |cell: &f64| cell.is_nan() || cell.fract() == 0.0;
+        let mut steps = (4 * cells.len()).min(MOST_SLOTS) as f64;
+        if cells.iter().take(SAMPLE).all(is_whole) {
+            steps = steps.min((greatest - least).max(0.0).ceil());
+        }
+        let (scale, missing) = (steps / (greatest - least), steps as u32 + 1);
+        let slot = |&cell: &f64| match cell.is_nan() {
+            true => missing,
+            false => (((cell - least) * scale) as u32).min(missing - 1),
         };
-        for &cell in cells {
-            let slot = grid.slot(cell);
-            if grid.values[slot] != cell {
-                if grid.sizes[slot] > 0 && !cell.is_nan() {
-                    return None;
-                }
-                grid.values[slot] = cell;
+        let slot_of_cell: Vec<u32> = cells.iter().map(slot).collect();
+        let mut slots = vec![Slot::default(); missing as usize + 1];
+        for (&cell, &at) in cells.iter().zip(&slot_of_cell) {
+            let slot = &mut slots[at as usize];
+            if (slot.value != cell) & (slot.tally > 0) & (at != missing) {
+                return None;
             }
-            grid.sizes[slot] += 1;
+            (slot.value, slot.tally) = (cell, slot.tally + 1);
         }
-        Some(grid)
+        slots.pop();
+        Some(Self {
+            slots,
+            slot_of_cell,
+        })
     }
 
-    #[inline]
-    fn slot(&self, cell: f64) -> usize {
-        let missing = self.sizes.len() - 1;
-        let slot = ((cell - self.least) * self.slots_a_unit) as u32;
-        if cell.is_nan() {
-            missing
-        } else {
-            (slot as usize).min(missing - 1)
-        }
-    }
-
-    fn sort(&self, cells: &[f64], case_of_row: &[u32], ranking: &mut Ranking) -> Vec<Entry> {
-        let missing = self.sizes.len() - 1;
-        let filled: Vec<usize> = (0..missing).filter(|&slot| self.sizes[slot] > 0).collect();
-        ranking.values = filled.iter().map(|&slot| self.values[slot]).collect();
-        let slots = || {
-            (0..)
-                .zip(filled.iter().copied())
-                .chain([(MISSING, missing)])
-        };
-        let commonest = slots().max_by_key(|&(_, slot)| self.sizes[slot]);
-        let worth_leaving_out = |&(_, slot): &(u32, usize)| {
-            let dominates = self.sizes[slot] as usize >= cells.len() / 2;
-            ranking.field.kind() == Kind::Nominal
-                || (dominates && filled.len() <= MOST_TABULATED_VALUES)
-        };
-        let (rank, unlisted) = commonest
-            .filter(worth_leaving_out)
-            .unwrap_or((MISSING, missing));
-        ranking.unlisted = rank;
-
-        // Each slot's rank, with the position of its next entry in place of a case.
-        let mut cursors = vec![Entry::default(); self.sizes.len()];
+    fn sort(mut self, cases: &[u32], values: &mut Vec<f64>) -> Vec<Entry> {
         let mut listed = 0;
-        for (rank, slot) in slots().filter(|&(_, slot)| slot != unlisted) {
-            cursors[slot] = Entry::new(rank, listed);
-            listed += self.sizes[slot];
+        for slot in self.slots.iter_mut().filter(|slot| slot.tally > 0) {
+            slot.rank = values.len() as u32;
+            values.push(slot.value);
+            listed += std::mem::replace(&mut slot.tally, listed);
         }
         let mut entries = vec![Entry::default(); listed as usize];
-        for (&cell, &case) in cells.iter().zip(case_of_row) {
-            let slot = self.slot(cell);
-            if slot != unlisted {
-                let cursor = cursors[slot];
-                entries[cursor.case()] = Entry::new(cursor.rank(), case);
-                cursors[slot] = Entry::new(cursor.rank(), cursor.case() as u32 + 1);
+        for (&at, &case) in self.slot_of_cell.iter().zip(cases) {
+            if let Some(slot) = self.slots.get_mut(at as usize) {
+                entries[slot.tally as usize] = Entry::new(slot.rank, case);
+                slot.tally += 1;
             }
         }
         entries
@@ -127,8 +158,8 @@ fn range(cells: &[f64]) -> (f64, f64) {
 }
 
 /// Sorts the known cells by their leading 32 bits, which is half the work of all 64, and then
-/// settles the few that agree in those. Fills `values` with the distinct ones.
-fn radix_sort(cells: &[f64], case_of_row: &[u32], values: &mut Vec<f64>) -> Vec<Entry> {
+/// settles the few that agree in those.
+fn radix_sort(cells: &[f64], cases: &[u32], values: &mut Vec<f64>) -> Vec<Entry> {
     let known = (0..).zip(cells).filter(|(_, cell)| !cell.is_nan());
     let mut entries = Vec::with_capacity(cells.len());
     entries.extend(known.map(|(row, &cell)| Entry::new(leading_bits(cell), row)));
@@ -147,9 +178,9 @@ fn radix_sort(cells: &[f64], case_of_row: &[u32], values: &mut Vec<f64>) -> Vec<
     }
     for entry in &mut entries {
         if values.last() != Some(&cell(entry)) {
-            values.push(cell(entry) + 0.0);
+            values.push(cell(entry));
         }
-        *entry = Entry::new(values.len() as u32 - 1, case_of_row[entry.case()]);
+        *entry = Entry::new(values.len() as u32 - 1, cases[entry.case()]);
     }
     values.shrink_to_fit();
     entries

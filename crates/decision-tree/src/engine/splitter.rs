@@ -1,7 +1,6 @@
 //! The splitter: what one node's columns have to offer.
 
 use super::Candidate;
-use super::cases::Entry;
 use super::groups::{Buffers, GroupRule};
 use super::impurity::n_log_n;
 use super::partition::Spares;
@@ -18,7 +17,6 @@ pub(crate) struct Scratch {
     pub(super) blocks: Blocks,
     pub(super) candidates: Vec<Candidate>,
     pub(super) groups: Buffers,
-    pub(super) leavers: Vec<Entry>,
     pub(super) spares: Spares,
 }
 

@@ -135,7 +135,8 @@ impl Sweep for GiniOfMany<'_> {
 
     #[inline]
     fn gain(&self) -> f64 {
-        self.squares[0] / self.sizes[0] + self.squares[1] / self.sizes[1] - self.purity
+        let ([lower, upper], squares) = (self.sizes, self.squares);
+        (squares[0] * upper + squares[1] * lower) / (lower * upper) - self.purity
     }
 }
 

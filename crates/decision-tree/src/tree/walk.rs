@@ -1,8 +1,10 @@
 //! Taking rows down a tree, with no allocation and no recursion.
 
+use std::sync::OnceLock;
+
 use clearcut_model::{Row, Rows, Schema};
 
-use super::{Form, Tree, Vertex, reading_order};
+use super::{Form, Tree, Vertex};
 
 /// This many rows go down together, so that their waits for memory overlap.
 const FLOCK: usize = 256;
@@ -34,41 +36,47 @@ pub(super) struct Walker {
     parents: Vec<u32>,
     /// How much of a row comes here if the parent cannot place it.
     missing_shares: Vec<f64>,
-    leaf_numbers: Vec<u32>,
+    /// Worked out only if a row's rule is asked for.
+    leaf_numbers: OnceLock<Vec<u32>>,
 }
 
 impl Walker {
     pub(super) fn new(schema: &Schema, vertices: &[Vertex]) -> Self {
         let classes = schema.classes().len();
         let mut walker = Self {
-            columns: columns(schema, vertices),
+            columns: Vec::new(),
             steps: Vec::with_capacity(vertices.len()),
             child_of_level: vec![NO_CHILD; 1 + MOST_LEVELS_TO_LOOK_UP],
             classes,
             probabilities: Vec::with_capacity(vertices.len() * classes),
             parents: vec![0; vertices.len()],
             missing_shares: vec![1.0; vertices.len()],
-            leaf_numbers: vec![0; vertices.len()],
+            leaf_numbers: OnceLock::new(),
         };
+        let mut used = vec![false; schema.fields().len()];
         for (index, vertex) in vertices.iter().enumerate() {
             walker.add_step(schema, vertex);
+            walker.add_probabilities(schema, index, vertex);
             walker.adopt_children(index, vertices);
-            if index > 0 && vertex.weight() == 0.0 {
-                let start = walker.parent(index) * classes;
-                walker
-                    .probabilities
-                    .extend_from_within(start..start + classes);
-            } else {
-                walker
-                    .probabilities
-                    .extend(schema.probabilities_of(&vertex.counts));
+            for question in vertex.split.iter().flat_map(|split| split.questions()) {
+                used[question.column] = true;
             }
         }
-        let leaves = reading_order(vertices).filter(|visit| vertices[visit.index].is_leaf());
-        for (number, leaf) in (0..).zip(leaves) {
-            walker.leaf_numbers[leaf.index] = number;
-        }
         walker
+            .columns
+            .extend((0..used.len()).filter(|&column| used[column]));
+        walker
+    }
+
+    fn add_probabilities(&mut self, schema: &Schema, index: usize, vertex: &Vertex) {
+        if index > 0 && vertex.weight() == 0.0 {
+            let start = self.parent(index) * self.classes;
+            self.probabilities
+                .extend_from_within(start..start + self.classes);
+        } else {
+            self.probabilities
+                .extend(schema.probabilities_of(&vertex.counts));
+        }
     }
 
     fn add_step(&mut self, schema: &Schema, vertex: &Vertex) {
@@ -138,16 +146,6 @@ impl Walker {
     }
 }
 
-fn columns(schema: &Schema, vertices: &[Vertex]) -> Vec<usize> {
-    let mut used = vec![false; schema.fields().len()];
-    for split in vertices.iter().filter_map(|vertex| vertex.split.as_ref()) {
-        split
-            .questions()
-            .for_each(|question| used[question.column] = true);
-    }
-    (0..used.len()).filter(|&column| used[column]).collect()
-}
-
 impl Tree {
     /// The one child of an inner node that the row goes to; `None` if it goes to them all.
     #[inline(always)]
@@ -187,10 +185,16 @@ impl Tree {
         index
     }
 
+    /// A leaf's position in reading order.
     pub(super) fn leaf_number(&self, index: usize) -> Option<usize> {
-        self.walker
-            .is_leaf(index)
-            .then(|| self.walker.leaf_numbers[index] as usize)
+        let numbers = self.walker.leaf_numbers.get_or_init(|| {
+            let mut numbers = vec![0; self.vertices.len()];
+            (0..)
+                .zip(self.leaves())
+                .for_each(|(number, leaf)| numbers[leaf.index()] = number);
+            numbers
+        });
+        self.walker.is_leaf(index).then(|| numbers[index] as usize)
     }
 
     /// The probabilities of a row whose descent ended at `end`.
