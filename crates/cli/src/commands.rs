@@ -1,6 +1,7 @@
 //! One module for each command, with its own flags and its wiring.
 
 mod compare;
+mod describe;
 mod evaluate;
 mod explain;
 mod export;
@@ -19,6 +20,7 @@ use crate::{Outcome, console};
 
 #[derive(Subcommand)]
 pub(crate) enum Command {
+    Describe(describe::Describe),
     Train(train::Train),
     Compare(compare::Compare),
     Evaluate(evaluate::Evaluate),
@@ -45,6 +47,7 @@ impl Command {
             Self::Train(command) => return command.run(),
             Self::Evaluate(command) => return command.run(),
             Self::Metrics(command) => return command.run(),
+            Self::Describe(command) => command.run()?,
             Self::Compare(command) => command.run()?,
             Self::Predict(command) => command.run()?,
             Self::Explain(command) => command.run()?,

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use clearcut_dataset::{Batches, Reader, Table};
+use clearcut_dataset::{Batches, Reader, Survey, Table};
 use clearcut_model::{Classifier, Error};
 
 use crate::learners::CATALOG;
@@ -55,6 +55,14 @@ impl Input {
         );
         let batches: Batches = batches.map_err(|error| self.blame(error))?;
         Ok(batches.map(|batch| batch.map_err(|error| self.blame(error))))
+    }
+
+    pub(crate) fn survey(&self, reader: &Reader, target: Option<&str>) -> Result<Survey, Error> {
+        let survey = self.path().map_or_else(
+            || reader.survey_from(io::stdin(), target),
+            |path| reader.survey(path, target),
+        );
+        survey.map_err(|error| self.blame(error))
     }
 
     pub(crate) fn model(&self) -> Result<Box<dyn Classifier>, Error> {

@@ -1,7 +1,7 @@
 //! The flags that give columns their parts, and the loading of a table to learn from.
 
 use clap::Args;
-use clearcut_dataset::{Dataset, Field, Reader, Table};
+use clearcut_dataset::{Dataset, Field, Finding, FindingKind, Reader, Table};
 use clearcut_model::{Error, ErrorKind, Note};
 use clearcut_report::Target;
 
@@ -93,10 +93,50 @@ impl Columns {
 
     fn prepare(&self, table: &Table, fold_column: Option<&str>) -> Result<Loaded, Error> {
         let target = self.target(table, fold_column)?;
-        let data = Dataset::classification(table, target)?;
+        let mut findings = table.findings(Some(target))?;
+        if let Some(column) = fold_column {
+            let name = table.column(column)?.field().name();
+            findings.retain(|finding| finding.column() != name);
+        }
+        let (left_out, notes) = self.weigh(&findings);
         Ok(Loaded {
-            data,
-            notes: table.notes().to_vec(),
+            data: Dataset::classification(&table.without(left_out)?, target)?,
+            notes: [table.notes(), &notes].concat(),
         })
+    }
+
+    /// Reads a table of any size for a learner that takes batches, which means reading it twice.
+    pub(crate) fn load_in_batches(
+        &self,
+        input: &Input,
+    ) -> Result<(impl Iterator<Item = Result<Dataset, Error>>, Vec<Note>), Error> {
+        let survey = input.survey(&self.reader(), self.target.as_deref())?;
+        let (mut left_out, notes) = self.weigh(survey.findings());
+        left_out.retain(|name| survey.fields().iter().any(|field| field.name() == name));
+        let target = survey.target().name().to_owned();
+        let batches = survey
+            .batches()?
+            .map(move |batch| Dataset::classification(&batch?.without(&left_out)?, &target));
+        Ok((batches, [survey.notes(), &notes].concat()))
+    }
+
+    /// The columns to leave out, and what to tell the user.
+    fn weigh(&self, findings: &[Finding]) -> (Vec<String>, Vec<Note>) {
+        let (mut left_out, mut notes) = (Vec::new(), Vec::new());
+        for finding in findings {
+            let (column, note) = (finding.column(), finding.note());
+            if finding.kind() != FindingKind::Identifier {
+                notes.push(note.clone());
+            } else if !self.is_kept(column) {
+                left_out.push(column.to_owned());
+                let told = Note::new(format!("{note}; it is left out"));
+                notes.push(note.advice().into_iter().fold(told, Note::with_advice));
+            }
+        }
+        (left_out, notes)
+    }
+
+    fn is_kept(&self, column: &str) -> bool {
+        texts(&self.keep).any(|kept| kept.to_lowercase() == column.to_lowercase())
     }
 }

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use clearcut_dataset::Dataset;
 use clearcut_model::{
     BoxedLearner, Classifier, ClassifierExt, Error, ErrorKind, Note, Observer, Steps,
 };
@@ -54,7 +55,11 @@ struct Trained {
 impl Train {
     pub(super) fn run(&self) -> Result<Outcome, Error> {
         let learner = CATALOG.learner(&self.learner)?;
-        let mut trained = self.train(&learner)?;
+        let mut trained = if learner.learns_in_batches() && !self.needs_all_rows() {
+            console::with_progress("learning", || self.train_in_batches(&learner))?
+        } else {
+            self.train(&learner)?
+        };
         trained.notes.extend(trained.model.notes());
 
         let checks = self
@@ -76,6 +81,29 @@ impl Train {
             &trained.notes,
         )?;
         Ok(announce(&checks))
+    }
+
+    fn needs_all_rows(&self) -> bool {
+        self.steps.is_some()
+            || !self.learning.skips_validation()
+            || self.learning.columns.weight.is_some()
+    }
+
+    fn train_in_batches(&self, learner: &BoxedLearner) -> Result<Trained, Error> {
+        let (batches, notes) = self.learning.columns.load_in_batches(&self.data)?;
+        let mut unlabelled = 0;
+        let mut batches = batches.inspect(|batch| {
+            unlabelled += batch.as_ref().map_or(0, Dataset::unlabelled);
+        });
+        let model = learner.learn_batches(&mut batches, &self.learning.training());
+        drop(batches);
+        Ok(Trained {
+            model: model.map_err(|error| self.data.blame(error))?,
+            unlabelled,
+            steps: None,
+            evaluation: None,
+            notes,
+        })
     }
 
     fn train(&self, learner: &BoxedLearner) -> Result<Trained, Error> {
