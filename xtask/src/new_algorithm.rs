@@ -77,6 +77,9 @@ fn create(root: &Path, name: &str) -> Result<()> {
             .replace("{{type}}", &type_name);
         shell.write_file(folder.join(path), text)?;
     }
+    for licence in ["LICENSE-APACHE", "LICENSE-MIT"] {
+        shell.copy_file(workspace::root().join(licence), &folder)?;
+    }
     // The length of the name decides where lines break.
     shell.change_dir(root);
     let cargo = env!("CARGO");
