@@ -152,11 +152,19 @@ fn ordered(text: &str) -> Result<(String, Vec<String>), &'static str> {
 
 /// The items of a list in which double quotes protect a comma, as in a CSV file.
 pub(crate) fn comma_list(text: &str) -> Vec<String> {
-    let mut list = csv::ReaderBuilder::new()
-        .has_headers(false)
-        .trim(csv::Trim::All)
-        .from_reader(text.as_bytes());
-    list.deserialize().flatten().next().unwrap_or_default()
+    let mut items: Vec<String> = Vec::new();
+    for piece in text.split(',') {
+        let is_open = |item: &str| item.starts_with('"') && item.matches('"').count() % 2 == 1;
+        match items.last_mut() {
+            Some(item) if is_open(item) => item.extend([",", piece]),
+            _ => items.push(piece.trim_start().to_owned()),
+        }
+    }
+    let unquote = |item: &str| {
+        let quoted = item.strip_prefix('"').and_then(|it| it.strip_suffix('"'));
+        quoted.map_or(item.to_owned(), |inside| inside.replace("\"\"", "\""))
+    };
+    items.iter().map(|item| unquote(item.trim_end())).collect()
 }
 
 fn recode(text: &str) -> Result<[String; 3], &'static str> {
