@@ -1,5 +1,6 @@
 //! Checks and chores for the workspace: `cargo xtask TASK`.
 
+mod accuracy;
 mod alone;
 mod api;
 mod bench;
@@ -24,6 +25,7 @@ const TASKS: &[Task] = &[
     ("verify", "compute the textbook examples, and compare them with the print", verify::run),
     ("new-algorithm NAME", "start a crate for a new learner; --check tests the template", new_algorithm::run),
     ("parity [DIR]", "compare our answers with Weka's, R's and scikit-learn's", parity::run),
+    ("accuracy DIR [LEARNER]...", "cross-validate the learners on a folder of tables", accuracy::run),
     ("bench [GROUP]...", "measure speed and memory beside the peers", bench::run),
     ("workloads [ROWS]", "write the tables that speed is measured on", workloads::run),
     ("api [--update]", "build the docs, and compare the public API with its listing", api::run),
@@ -44,7 +46,7 @@ fn main() -> Result<()> {
         None => {
             let tasks = TASKS
                 .iter()
-                .map(|(usage, about, _)| format!("  {usage:<24}{about}\n"));
+                .map(|(usage, about, _)| format!("  {usage:<28}{about}\n"));
             bail!("usage: cargo xtask TASK\n\n{}", tasks.collect::<String>())
         }
     }

@@ -9,6 +9,7 @@ pub(crate) const CATALOG: Catalog<'static> = Catalog::new(&[
     Entry::of::<clearcut_decision_tree::DevianceTree>(),
     Entry::of::<clearcut_naive_bayes::NaiveBayes>(),
     Entry::of::<clearcut_naive_bayes::MultinomialBayes>(),
+    Entry::of::<clearcut_rule_extraction::Rules>(),
     Entry::of::<clearcut_prism::Prism>(),
     Entry::of::<clearcut_baseline::OneR>(),
     Entry::of::<clearcut_baseline::Majority>(),

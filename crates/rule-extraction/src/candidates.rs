@@ -1,0 +1,124 @@
+//! Candidate rules: the path to every node of several trees, less the conditions that do not help.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+use clearcut_decision_tree::{C45, Cart, CartCriterion, CartPruning, Tree};
+use clearcut_model::dataset::{Dataset, Folds};
+use clearcut_model::{Error, Learner, Rule};
+use rayon::prelude::*;
+
+use crate::draft::{Clause, Draft};
+use crate::question::Question;
+use crate::sample::Sample;
+
+pub(crate) fn grow_trees(data: &Dataset, sample: &Sample) -> Result<Vec<Tree>, Error> {
+    let training = sample.schema.training();
+    let per_class = sample.total_weight() / sample.classes() as f64;
+    let min_leaf = ((per_class / 1000.0) as usize).max(2);
+    let cart = Cart::new()
+        .min_leaf(min_leaf)
+        .min_split(2 * min_leaf)
+        .surrogates(0)
+        .prune(CartPruning::Cp)
+        .cp(0.0);
+    let count = 4;
+    let folds = Folds::stratified(data, count, training.seed()).ok();
+    (0..count + 2)
+        .into_par_iter()
+        .map(|index| {
+            let part = match &folds {
+                Some(folds) if index >= 2 && index - 2 < folds.count() => {
+                    folds.training(index - 2)?
+                }
+                _ => data.clone(),
+            };
+            match index % 4 {
+                0 | 2 => C45::new().min_leaf(min_leaf).fit_with(&part, training),
+                1 => cart
+                    .clone()
+                    .criterion(CartCriterion::Entropy)
+                    .fit_with(&part, training),
+                _ => cart.fit_with(&part, training),
+            }
+        })
+        .collect()
+}
+
+/// The distinct rules that the trees' nodes suggest.
+pub(crate) fn from_trees(trees: &[Tree], sample: &Sample) -> Vec<Draft> {
+    let paths: Vec<Vec<Question>> = trees.iter().flat_map(|tree| paths(tree, sample)).collect();
+    let questions: HashSet<&Question> = paths.iter().flatten().collect();
+    let clauses: HashMap<&Question, Arc<Clause>> = questions
+        .into_par_iter()
+        .map(|question| (question, Clause::new(question.clone(), sample)))
+        .collect();
+    let drafts = paths.par_iter().map(|path| {
+        let clauses: Vec<_> = path
+            .iter()
+            .map(|question| Arc::clone(&clauses[question]))
+            .collect();
+        simplified(clauses, sample)
+    });
+    let mut drafts: Vec<Draft> = drafts.collect();
+    let mut seen = HashSet::new();
+    drafts.retain(|draft| {
+        let mut identity: Vec<_> = draft.clauses.iter().map(Arc::as_ptr).collect();
+        identity.sort_unstable();
+        seen.insert((draft.class, identity))
+    });
+    drafts
+}
+
+/// The merged path to each node that has rows.
+fn paths(tree: &Tree, sample: &Sample) -> Vec<Vec<Question>> {
+    let mut paths = Vec::new();
+    let mut pending = vec![(tree.root(), Rule::new(Vec::new(), Vec::new()))];
+    while let Some((node, path)) = pending.pop() {
+        for (condition, child) in node.branches().filter(|(_, child)| child.weight() >= 2.0) {
+            let path = path.and(condition, Vec::new());
+            let questions = path
+                .conditions()
+                .iter()
+                .map(|condition| Question::from_condition(condition, sample));
+            paths.push(questions.collect());
+            pending.push((child, path));
+        }
+    }
+    paths
+}
+
+/// Drops conditions, one at a time, while that does not raise the rule's pessimistic error rate.
+fn simplified(clauses: Vec<Arc<Clause>>, sample: &Sample) -> Draft {
+    let mut rule = Draft { clauses, class: 0 };
+    let mut counts = vec![0.0; sample.classes()];
+    rule.rows(sample)
+        .for_each(|row| sample.count(row, &mut counts));
+    rule.class = sample.best_answer(&counts);
+    let z = 1.0;
+    while rule.clauses.len() > 1 {
+        let (_, near_misses) = rule.rows_and_near_misses(sample);
+        let rate = |counts: &[f64]| {
+            pessimistic_rate(sample.loss(counts, rule.class), counts.iter().sum(), z)
+        };
+        let widened = rule.clauses.iter().enumerate().map(|(index, clause)| {
+            let mut wider = counts.clone();
+            near_misses.for_each_outside(&clause.rows, |row| sample.count(row, &mut wider));
+            (rate(&wider), index, wider)
+        });
+        match widened.min_by(|a, b| a.0.total_cmp(&b.0)) {
+            Some((wider_rate, index, wider)) if wider_rate <= rate(&counts) => {
+                rule.clauses.remove(index);
+                counts = wider;
+            }
+            _ => break,
+        }
+    }
+    rule
+}
+
+/// The upper end of Wilson's interval, one standard error out.
+fn pessimistic_rate(loss: f64, rows: f64, z: f64) -> f64 {
+    let variance = (loss * (1.0 - loss / rows)).max(0.0);
+    (loss + z * z / 2.0 + z * (variance + z * z / 4.0).sqrt()) / (rows + z * z)
+}

@@ -1,0 +1,126 @@
+//! The `rules` learner's settings.
+
+use clearcut_model::dataset::{Classes, Dataset};
+use clearcut_model::{
+    Configure, Error, ErrorKind, Learner, Observer, OptionInfo, RuleList, Schema, Setting, Training,
+};
+
+use crate::candidates;
+use crate::price::Thrift;
+use crate::sample::Sample;
+use crate::search::Search;
+
+/// Learns a short ordered list of rules: the first that a row meets decides, and a default closes
+/// the list.
+///
+/// The paths of several C4.5 and CART trees are simplified into candidates. The list takes those
+/// that save more mistakes than their length costs, and then revises each among the others.
+#[derive(Clone, Debug, Default)]
+pub struct Rules {
+    size: RulesSize,
+    max_rules: Option<usize>,
+}
+
+/// How much accuracy [`Rules`] may give up for a shorter list.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum RulesSize {
+    /// Keeps the conditions that are likely to help on new rows.
+    #[default]
+    Balanced,
+    /// About half as many conditions, and a little less accurate.
+    Compact,
+}
+
+impl Rules {
+    /// The balanced size, with no limit on the number of rules.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sets the trade between accuracy and length.
+    #[must_use]
+    pub fn size(self, size: RulesSize) -> Self {
+        Self { size, ..self }
+    }
+
+    /// Allows at most this many rules, counting the default.
+    #[must_use]
+    pub fn max_rules(self, max_rules: usize) -> Self {
+        Self {
+            max_rules: Some(max_rules),
+            ..self
+        }
+    }
+
+    /// The most rules before the default.
+    fn room(&self) -> Result<usize, Error> {
+        let room = self.max_rules.unwrap_or(usize::MAX).checked_sub(1);
+        room.ok_or_else(|| {
+            Error::new(
+                ErrorKind::Setting,
+                "`max-rules` must be at least 1, since it counts the default rule",
+            )
+        })
+    }
+}
+
+impl Learner for Rules {
+    type Target = Classes;
+    type Model = RuleList;
+
+    fn learn(
+        &self,
+        data: &Dataset,
+        training: &Training,
+        _observer: &mut dyn Observer,
+    ) -> Result<RuleList, Error> {
+        let room = self.room()?;
+        let sample = Sample::new(data, Schema::new(data, training)?);
+        let trees = candidates::grow_trees(data, &sample)?;
+        let candidates = candidates::from_trees(&trees, &sample);
+        let thrift = match self.size {
+            RulesSize::Balanced => Thrift {
+                bit_weight: 0.75,
+                reading_cost: 0.001,
+            },
+            RulesSize::Compact => Thrift {
+                bit_weight: 1.0,
+                reading_cost: 0.01,
+            },
+        };
+        let list = Search {
+            sample: &sample,
+            candidates: &candidates,
+            thrift,
+            room,
+        }
+        .run();
+        list.to_model()
+    }
+}
+
+impl Configure for Rules {
+    const NAME: &'static str = "rules";
+    const ABOUT: &'static str = "a short ordered list of rules, drawn from several trees";
+    const OPTIONS: &'static [OptionInfo] = &[
+        OptionInfo::new(
+            "size",
+            "balanced",
+            "or compact: about half as long, and a little less accurate",
+        ),
+        OptionInfo::new("max-rules", "none", "the most rules, counting the default"),
+    ];
+
+    fn set(self, setting: &Setting<'_>) -> Result<Self, Error> {
+        let sizes = [
+            ("balanced", RulesSize::Balanced),
+            ("compact", RulesSize::Compact),
+        ];
+        match setting.key() {
+            "size" => Ok(self.size(setting.choice(&sizes)?)),
+            "max-rules" => Ok(self.max_rules(setting.count()?)),
+            _ => Err(setting.unknown()),
+        }
+    }
+}

@@ -1,0 +1,101 @@
+//! Improving one rule in the context of the whole list.
+
+use crate::choose::{Stake, best_question};
+use crate::draft::{Clause, Draft};
+use crate::list::{List, Placing};
+use crate::price::Prices;
+use crate::question::Question;
+
+/// Improvements smaller than this, in rows, may be rounding errors.
+pub(crate) const NEGLIGIBLE: f64 = 1e-6;
+
+/// Each edit is an improvement, so this bound matters only where weights swamp the arithmetic.
+const MOST_EDITS: usize = 32;
+
+/// A clause to take out, a question to put in, or both.
+struct Edit {
+    out: Option<usize>,
+    question: Option<Question>,
+    gain: f64,
+}
+
+/// Drops, adds and replaces conditions and moves the rule, for as long as that pays. The rule is not
+/// in the list; this returns where it should go.
+pub(crate) fn refine(rule: &mut Draft, list: &List<'_>, prices: &Prices) -> Placing {
+    let placing = |rule: &Draft| list.placing(&rule.rows(list.sample), rule.class);
+    let mut best = placing(rule);
+    for _ in 0..MOST_EDITS {
+        let Some(edit) = best_edit(rule, list, best.place, prices) else {
+            break;
+        };
+        let place = edit.out.unwrap_or(rule.clauses.len());
+        let clause = edit
+            .question
+            .map(|question| Clause::new(question, list.sample));
+        rule.clauses
+            .splice(place..place + usize::from(edit.out.is_some()), clause);
+        best = placing(rule);
+    }
+    best
+}
+
+fn best_edit(rule: &Draft, list: &List<'_>, place: usize, prices: &Prices) -> Option<Edit> {
+    let sample = list.sample;
+    let (rows, near_misses) = rule.rows_and_near_misses(sample);
+    let note = |stakes: &mut Vec<Stake>, row: usize| {
+        let stake = list.stake(row, place, rule.class);
+        if stake != 0.0 {
+            stakes.push((row as u32, stake));
+        }
+    };
+    let mut stakes = Vec::new();
+    rows.for_each(|row| note(&mut stakes, row));
+    let (inside, saving) = (stakes.len(), total(&stakes));
+
+    let mut best = Edit {
+        out: None,
+        question: None,
+        gain: NEGLIGIBLE,
+    };
+    for out in (0..rule.clauses.len()).map(Some).chain([None]) {
+        stakes.truncate(inside);
+        let mut to_beat = saving;
+        if let Some(clause) = out.map(|out| &rule.clauses[out]) {
+            near_misses.for_each_outside(&clause.rows, |row| note(&mut stakes, row));
+            to_beat -= prices.of_question(clause.bits);
+            let gain = total(&stakes) - to_beat;
+            if gain > best.gain && rule.clauses.len() > 1 {
+                best = Edit {
+                    out,
+                    question: None,
+                    gain,
+                };
+            }
+        }
+        let ceiling =
+            stakes.iter().map(|(_, stake)| stake.max(0.0)).sum::<f64>() - prices.condition;
+        for column in 0..sample.columns.len() {
+            let floor = to_beat + best.gain + NEGLIGIBLE;
+            let asker = rule
+                .clauses
+                .iter()
+                .position(|clause| clause.question.column == column);
+            if ceiling > floor
+                && (asker.is_none() || asker == out)
+                && let Some((question, worth)) =
+                    best_question(sample, column, &stakes, prices, floor)
+            {
+                best = Edit {
+                    out,
+                    question: Some(question),
+                    gain: worth - to_beat,
+                };
+            }
+        }
+    }
+    (best.gain > NEGLIGIBLE).then_some(best)
+}
+
+fn total(stakes: &[Stake]) -> f64 {
+    stakes.iter().map(|(_, stake)| stake).sum()
+}

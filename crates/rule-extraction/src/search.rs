@@ -1,0 +1,125 @@
+//! Choosing and revising an ordered list.
+
+use rayon::prelude::*;
+
+use crate::draft::Draft;
+use crate::list::List;
+use crate::price::{Prices, Thrift};
+use crate::refine::{NEGLIGIBLE, refine};
+use crate::sample::Sample;
+
+pub(crate) struct Search<'a> {
+    pub(crate) sample: &'a Sample,
+    pub(crate) candidates: &'a [Draft],
+    pub(crate) thrift: Thrift,
+    /// The most rules before the default.
+    pub(crate) room: usize,
+}
+
+impl<'a> Search<'a> {
+    pub(crate) fn run(&self) -> List<'a> {
+        let counts = self.sample.schema.class_counts();
+        let mut defaults: Vec<usize> = (0..counts.len())
+            .filter(|&class| counts[class] > 0.0)
+            .collect();
+        defaults.sort_by(|&a, &b| {
+            self.sample
+                .loss(counts, a)
+                .total_cmp(&self.sample.loss(counts, b))
+        });
+        defaults.truncate(2);
+        let lists: Vec<List<'a>> = defaults
+            .par_iter()
+            .map(|&default| self.starting_with(default))
+            .collect();
+        lists.into_iter().fold(
+            List::new(self.sample, self.sample.best_answer(counts)),
+            |a, b| self.better(a, b),
+        )
+    }
+
+    fn prices(&self, list: &List<'_>) -> Prices {
+        Prices::new(self.sample, self.thrift, list.loss(), list.conditions())
+    }
+
+    fn better(&self, a: List<'a>, b: List<'a>) -> List<'a> {
+        let (loss, conditions) = (
+            a.loss().midpoint(b.loss()),
+            a.conditions().midpoint(b.conditions()),
+        );
+        let prices = Prices::new(self.sample, self.thrift, loss, conditions);
+        if b.cost(&prices) < a.cost(&prices) - NEGLIGIBLE {
+            b
+        } else {
+            a
+        }
+    }
+
+    fn starting_with(&self, default: usize) -> List<'a> {
+        let mut best = List::new(self.sample, default);
+        for _ in 0..3 {
+            let mut list = best.clone();
+            let discount = 0.6;
+            self.extend(&mut list, discount);
+            self.revise(&mut list, discount);
+            self.extend(&mut list, discount);
+            self.revise(&mut list, 1.0);
+            self.revise(&mut list, 1.0);
+            best = self.better(best, list);
+        }
+        best
+    }
+
+    /// Adds candidates, the most promising first.
+    fn extend(&self, list: &mut List<'a>, discount: f64) {
+        let mut prices = self.prices(list).scaled(discount);
+        let promise = |rule: &Draft, list: &List<'_>, prices: &Prices| {
+            list.placing(&rule.rows(self.sample), rule.class).saving - rule.price(prices)
+        };
+        let mut queue: Vec<(f64, &Draft)> = self
+            .candidates
+            .par_iter()
+            .map(|rule| (promise(rule, list, &prices), rule))
+            .collect();
+        queue.reverse();
+        queue.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let mut patience = 10;
+        while let Some((_, candidate)) = queue.pop()
+            && patience > 0
+            && list.rules().len() < self.room
+        {
+            let now = promise(candidate, list, &prices);
+            if queue.last().is_some_and(|&(next, _)| now < next) {
+                queue.insert(
+                    queue.partition_point(|&(other, _)| other < now),
+                    (now, candidate),
+                );
+                continue;
+            }
+            let mut rule = candidate.clone();
+            let placing = refine(&mut rule, list, &prices);
+            if placing.saving > rule.price(&prices) + NEGLIGIBLE {
+                list.insert(placing.place, rule);
+                prices = self.prices(list).scaled(discount);
+            } else {
+                patience -= 1;
+            }
+        }
+    }
+
+    /// Takes out each rule in turn, refines it, and puts it back if it pays its way.
+    fn revise(&self, list: &mut List<'a>, discount: f64) {
+        let prices = self.prices(list).scaled(discount);
+        let mut pending = vec![true; list.rules().len()];
+        while let Some(place) = pending.iter().rposition(|&pending| pending) {
+            pending.remove(place);
+            let mut rule = list.remove(place);
+            let placing = refine(&mut rule, list, &prices);
+            if placing.saving > rule.price(&prices) + NEGLIGIBLE {
+                list.insert(placing.place, rule);
+                pending.insert(placing.place, false);
+            }
+        }
+        list.relabel();
+    }
+}

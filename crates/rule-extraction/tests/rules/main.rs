@@ -1,0 +1,3 @@
+//! Tests of a tree's rules, and of the `rules` learner.
+
+mod learner;
