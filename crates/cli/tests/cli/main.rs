@@ -1,0 +1,10 @@
+//! The command line, run as a user would run it.
+
+mod allocation;
+mod bad_input;
+mod docs;
+mod judging;
+mod learning;
+mod sandbox;
+mod saved_models;
+mod scoring;
