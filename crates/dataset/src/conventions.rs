@@ -155,6 +155,10 @@ pub(crate) struct Rewriter<'a> {
 }
 
 impl<'a> Rewriter<'a> {
+    pub(crate) fn is_idle(self) -> bool {
+        self.missing.is_empty() && self.recodes.is_empty()
+    }
+
     fn text(self, text: &str) -> Option<&'a str> {
         let recoded = self.recodes.get(text).map(String::as_str);
         let is_missing = self.missing.contains(recoded.unwrap_or(text));
@@ -182,7 +186,7 @@ impl<'a> Rewriter<'a> {
 
     #[inline]
     pub(crate) fn shape(self, cell: Cell<'a>) -> Shape<'a> {
-        if self.missing.is_empty() && self.recodes.is_empty() {
+        if self.is_idle() {
             cell.shape()
         } else {
             self.rewritten(cell).shape()

@@ -84,7 +84,10 @@ impl Readings {
 
     #[inline]
     pub(crate) fn get(self, side: Side) -> f64 {
-        self.0[side as usize]
+        match side {
+            Side::First => self.0[0],
+            Side::Second => self.0[1],
+        }
     }
 
     #[inline]

@@ -43,7 +43,7 @@ impl Number {
 
 /// The quick way for nearly every cell: a minus, digits and at most one mark. The digits and the
 /// power of ten are both exact, so their quotient is correctly rounded.
-#[inline]
+#[inline(always)]
 pub(crate) fn plain(text: &str) -> Option<Number> {
     let negative = text.as_bytes().first() == Some(&b'-');
     let bytes = &text.as_bytes()[usize::from(negative)..];

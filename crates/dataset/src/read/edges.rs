@@ -65,6 +65,7 @@ pub(super) fn units(plan: &Plan, scan: &Scan) -> Option<Error> {
 pub(super) fn totals(plan: &Plan, scan: &Scan) -> Option<Error> {
     let row = &scan.edges.as_ref()?[1];
     let (mut labels, mut words, mut gaps, mut numbers, mut sums) = (0, 0, 0, 0, 0);
+    let mut label_leads = false;
     for (at, cell) in row.cells.iter().enumerate() {
         match (Cell::Text(cell).shape(), scan.ways[at]) {
             (Shape::Empty, Way::Text) => gaps += 1,
@@ -77,15 +78,14 @@ pub(super) fn totals(plan: &Plan, scan: &Scan) -> Option<Error> {
                 let is_telling = scan.tallies[at].filled() > 3 && last.abs() > 2.0;
                 sums += usize::from(is_telling && (above - last).abs() <= 1e-6 * last.abs());
             }
-            _ if TOTALS_LABELS.contains(&text::fold(cell.trim_end_matches(':')).as_str())
-                && numbers == 0 =>
-            {
-                labels += 1
+            _ if TOTALS_LABELS.contains(&text::fold(cell.trim_end_matches(':')).as_str()) => {
+                labels += 1;
+                label_leads |= numbers == 0;
             }
             _ => words += 1,
         }
     }
-    let is_labelled = labels > 0 && (sums > 0 || (words == 0 && gaps > 0));
+    let is_labelled = labels > 0 && (sums > 0 || (label_leads && words == 0 && gaps > 0));
     let adds_up = sums > 0
         && sums == numbers
         && (sums > 1 || gaps > 0)

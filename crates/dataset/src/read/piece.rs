@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use super::plan::{Plan, Want, Wanted};
 use super::tally::{Example, Place, Tally};
 use crate::cell::notation::Side;
-use crate::cell::{Cell, Shape};
+use crate::cell::{Cell, Shape, number};
 use crate::column::NO_LEVEL;
 use crate::conventions::Rewriter;
 use crate::source::Grid;
@@ -109,14 +109,16 @@ impl<'a> Cells<'a> {
 
     fn quantities(&self, side: Side) -> Piece {
         let mut tally = Tally::default();
+        let is_as_written = self.rewriter.is_idle();
         let convert = |row: usize| {
-            let shape = self.rewriter.shape(self.get(row));
-            tally.add(shape, 1, || self.example(row));
-            match shape {
-                Shape::Number(number) | Shape::Measure(number, _) => number.readings.get(side),
-                Shape::Moment(readings) => readings.get(side),
-                Shape::Empty | Shape::Mark(_) | Shape::Word => f64::NAN,
+            // Plain numbers skip the making of a `Shape`, which would not fit in registers.
+            if let (true, Cell::Text(text)) = (is_as_written, self.get(row))
+                && let Some(number) = number::plain(text)
+            {
+                tally.numbers.add(number.readings, 1, &|| self.example(row));
+                return number.readings.get(side);
             }
+            self.any_quantity(row, side, &mut tally)
         };
         let numbers: Vec<f64> = (0..self.grid.len()).map(convert).collect();
         let sum = numbers.iter().filter(|number| !number.is_nan()).sum();
@@ -124,6 +126,17 @@ impl<'a> Cells<'a> {
             values: Values::Numbers(numbers),
             tally,
             sum,
+        }
+    }
+
+    #[inline(never)]
+    fn any_quantity(&self, row: usize, side: Side, tally: &mut Tally) -> f64 {
+        let shape = self.rewriter.shape(self.get(row));
+        tally.add(shape, 1, &|| self.example(row));
+        match shape {
+            Shape::Number(number) | Shape::Measure(number, _) => number.readings.get(side),
+            Shape::Moment(readings) => readings.get(side),
+            Shape::Empty | Shape::Mark(_) | Shape::Word => f64::NAN,
         }
     }
 
@@ -135,9 +148,12 @@ impl<'a> Cells<'a> {
         let mut codes = Vec::with_capacity(self.grid.len());
         for row in 0..self.grid.len() {
             let next = distinct.len() as u32;
-            let code = *match self.get(row) {
-                Cell::Text(text) => known.entry(text).or_insert(next),
-                cell => known_typed
+            let code = match self.get(row) {
+                Cell::Text(text) => match known.get(text) {
+                    Some(&code) => code,
+                    None => *known.entry(text).or_insert(next),
+                },
+                cell => *known_typed
                     .entry((cell == Cell::Empty, cell.text()))
                     .or_insert(next),
             };
@@ -151,7 +167,7 @@ impl<'a> Cells<'a> {
         let mut describe = |&(row, count): &(usize, u64)| {
             let cell = self.get(row);
             if matches!(self.column.want, Want::Guess) {
-                tally.add(self.rewriter.shape(cell), count, || self.example(row));
+                tally.add(self.rewriter.shape(cell), count, &|| self.example(row));
             }
             let text = match self.column.want {
                 Want::Verbatim => Some(cell.text()).filter(|text| !text.is_empty()),

@@ -71,8 +71,8 @@ pub(super) struct Votes {
 }
 
 impl Votes {
-    #[inline]
-    fn add(&mut self, readings: Readings, count: u64, example: &impl Fn() -> Example) {
+    #[inline(always)]
+    pub(super) fn add(&mut self, readings: Readings, count: u64, example: &impl Fn() -> Example) {
         match readings.evidence() {
             Evidence::None => &mut self.neutral,
             Evidence::Only(side) => &mut self.only[side as usize],
@@ -136,20 +136,7 @@ pub(super) struct Tally {
 const MOST_UNITS: usize = 8;
 
 impl Tally {
-    #[inline]
-    pub(super) fn add(&mut self, shape: Shape<'_>, count: u64, example: impl Fn() -> Example) {
-        match shape {
-            Shape::Number(Number {
-                readings,
-                form: Form::Ordinary,
-            }) => self.numbers.add(readings, count, &example),
-            Shape::Empty => {}
-            _ => self.add_unusual(shape, count, &example),
-        }
-    }
-
-    #[inline(never)]
-    fn add_unusual(&mut self, shape: Shape<'_>, count: u64, example: &impl Fn() -> Example) {
+    pub(super) fn add(&mut self, shape: Shape<'_>, count: u64, example: &impl Fn() -> Example) {
         match shape {
             Shape::Empty => {}
             Shape::Word => self.words.add(count, example),

@@ -1,0 +1,121 @@
+use clearcut_dataset::{Conventions, Dataset, Field, Value};
+
+use super::*;
+
+const TRAINING: &str =
+    "amount;due;sky;code;class\n0,409;13/02/2024;sunny;007;a\nNA;01/02/2024;runny;1;b\n";
+
+/// The predictors' fields, and their conventions after a trip through a model file.
+fn trained(reader: Reader, text: &str, target: &str) -> (Vec<Field>, Conventions) {
+    let data = Dataset::classification(&read_with(reader, text), target).unwrap();
+    let fields = data
+        .predictors()
+        .columns()
+        .iter()
+        .map(|column| column.field().clone());
+    let saved = serde_json::to_string(data.predictors().conventions()).unwrap();
+    (fields.collect(), serde_json::from_str(&saved).unwrap())
+}
+
+fn model() -> (Vec<Field>, Conventions) {
+    trained(
+        Reader::new().recode("sky", "runny", "sunny"),
+        TRAINING,
+        "class",
+    )
+}
+
+fn scorer() -> Reader {
+    let (fields, conventions) = model();
+    Reader::new().scoring(&fields, &conventions)
+}
+
+#[test]
+fn a_row_reads_the_same_alone() {
+    let table = read_with(
+        scorer(),
+        "CODE;note;sky;due;amount\n1.0;x;runny;01/02/2024;1,169\n",
+    );
+    assert_eq!(
+        show(&table),
+        [
+            "amount Numeric: 1.169",
+            "due Date: 2024-02-01",
+            "sky Nominal: sunny",
+            "code Nominal: 1"
+        ]
+    );
+}
+
+#[test]
+fn the_file_may_plainly_say_otherwise() {
+    let table = read_with(
+        scorer(),
+        "amount,due,sky,code\n1.169,01/02/2024,SUNNY,NA\n2,01/31/2024,foggy,007\n",
+    );
+    assert_eq!(
+        show(&table),
+        [
+            "amount Numeric: 1.169|2",
+            "due Date: 2024-01-02|2024-01-31",
+            "sky Nominal: sunny|foggy",
+            "code Nominal: ?|007"
+        ]
+    );
+}
+
+#[test]
+fn only_the_models_columns_can_fail() {
+    let table = read_with(
+        scorer().verbatim("id"),
+        "id;amount;due;sky;code\n1,5;1;;;\n1.50;2;;;\nNA;4;;;\nTotal;7;;;\n",
+    );
+    assert_eq!(table.len(), 4);
+    assert_eq!(
+        table.verbatim()[0].field().levels(),
+        ["1,5", "1.50", "NA", "Total"]
+    );
+    assert!(
+        scorer()
+            .read_from(&b"amount;due;code\n1;;\n"[..])
+            .unwrap_err()
+            .to_string()
+            .contains("`sky`")
+    );
+    assert_eq!(
+        scorer()
+            .read_from(&b"amount;due;sky;code\nlots;;;\n"[..])
+            .unwrap_err()
+            .line(),
+        Some(2)
+    );
+}
+
+#[test]
+fn a_headerless_file_may_lack_its_target() {
+    let (fields, conventions) = trained(Reader::new().no_header(), "a,1,x\nb,2,y\n", "column1");
+    for text in ["a,3,y\n", "3,y\n", "column3,column2\ny,3\n"] {
+        let table = read_with(Reader::new().scoring(&fields, &conventions), text);
+        assert_eq!(show(&table), ["column2 Numeric: 3", "column3 Nominal: y"]);
+    }
+}
+
+#[test]
+fn single_values_follow_the_conventions() {
+    let (fields, conventions) = model();
+    let encode = |field: usize, value: Value<'_>| conventions.encode(&fields[field], value);
+    for (field, value, cell) in [
+        (0, " 1,169".into(), 1.169),
+        (0, "1.169".into(), 1.169),
+        (1, "02/01/1970".into(), 1.0),
+        (2, "runny".into(), 0.0),
+        (2, "Sunny ".into(), 0.0),
+        (3, "1.0".into(), 1.0),
+        (3, 1.into(), 1.0),
+    ] {
+        assert_eq!(encode(field, value).unwrap(), Some(cell), "{value:?}");
+    }
+    assert!(encode(2, "NA".into()).unwrap().unwrap().is_nan());
+    assert_eq!(encode(3, 7.into()).unwrap(), None);
+    assert!(encode(0, "lots".into()).is_err() && encode(0, f64::INFINITY.into()).is_err());
+}
