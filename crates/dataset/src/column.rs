@@ -112,31 +112,25 @@ impl Column {
         }
     }
 
-    /// This column without the levels that `gone` marks, which none of its rows may hold.
-    pub(crate) fn without_levels(&self, gone: &[bool]) -> Self {
-        let Some(codes) = self.codes() else {
+    /// This column with another list of levels. A cell whose level is not among them is missing.
+    pub(crate) fn with_levels_of(&self, field: &Field) -> Self {
+        let Some(codes) = self.codes().filter(|_| field != &self.field) else {
             return self.clone();
         };
-        let mut levels = Vec::new();
-        let mut new_codes = vec![NO_LEVEL; gone.len()];
-        for (old, level) in self
-            .field
-            .levels()
-            .iter()
-            .enumerate()
-            .filter(|(old, _)| !gone[*old])
-        {
-            new_codes[old] = levels.len() as u32;
-            levels.push(level.clone());
-        }
-        let recode = |&code: &u32| new_codes.get(code as usize).copied().unwrap_or(NO_LEVEL);
-        let field = Field::new(self.field.name(), self.field.kind(), levels);
-        Self::new(field, Cells::Codes(codes.iter().map(recode).collect()))
+        let levels = self.field.levels().iter().map(|level| field.level(level));
+        let levels: Vec<u32> = levels
+            .map(|level| level.map_or(NO_LEVEL, |level| level as u32))
+            .collect();
+        let recode = |&code: &u32| levels.get(code as usize).copied().unwrap_or(NO_LEVEL);
+        Self::new(
+            field.clone(),
+            Cells::Codes(codes.iter().map(recode).collect()),
+        )
     }
 }
 
 #[inline]
-fn decode(code: u32) -> f64 {
+pub(crate) fn decode(code: u32) -> f64 {
     if code == NO_LEVEL {
         f64::NAN
     } else {

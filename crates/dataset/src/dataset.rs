@@ -77,35 +77,56 @@ impl Dataset<Classes> {
             Arc::make_mut(&mut table.conventions).unnamed_target = Some(name);
         }
 
-        let labels = table.columns[position].codes().unwrap_or_default();
+        let dataset = Self::of_labelled(&table, position, forget)?;
+        dataset.ok_or_else(|| Self::no_class(target))
+    }
+
+    /// Some rows of a larger table that has these `fields`, the last of them its target.
+    pub(crate) fn part(table: &Table, fields: &[Field]) -> Result<Option<Self>, Error> {
+        let (mut table, position) = (table.clone(), fields.len() - 1);
+        let mut columns = table.columns().to_vec();
+        if !columns[position].field().kind().has_levels() {
+            columns[position] = as_classes(&columns[position])?;
+        }
+        let both = columns.iter().zip(fields);
+        table.columns = both
+            .map(|(column, field)| column.with_levels_of(field))
+            .collect();
+        Self::of_labelled(&table, position, |table, kept, _| table.take(kept))
+    }
+
+    /// The rows that have a class and a weight, if any. `leave_out` takes those and the others.
+    fn of_labelled(
+        table: &Table,
+        target: usize,
+        leave_out: impl Fn(&Table, &[usize], &[usize]) -> Result<Table, Error>,
+    ) -> Result<Option<Self>, Error> {
+        let labels = table.columns[target].codes().unwrap_or_default();
         let unlabelled = labels.iter().filter(|&&label| label == NO_LEVEL).count();
         let counts = |row: usize| {
             labels[row] != NO_LEVEL && table.weights().is_none_or(|weights| weights[row] > 0.0)
         };
         let (kept, ignored): (Vec<usize>, Vec<usize>) =
             (0..table.len()).partition(|&row| counts(row));
-        if kept.is_empty() {
-            return Err(
-                Error::new(ErrorKind::Data, "no row has a class to learn").in_column(target)
-            );
-        }
-        let table = if ignored.is_empty() {
-            table.clone()
-        } else {
-            forget(&table, &kept, &ignored)?
+        let table = match (kept.len(), ignored.len()) {
+            (0, _) => return Ok(None),
+            (_, 0) => table.clone(),
+            _ => leave_out(table, &kept, &ignored)?,
         };
-
-        let column = &table.columns[position];
-        let labels = column.codes().unwrap_or_default().into();
+        let column = &table.columns[target];
         let target = Classes {
             field: column.field().clone(),
-            labels,
+            labels: column.codes().unwrap_or_default().into(),
         };
-        Ok(Self {
+        Ok(Some(Self {
             predictors: table.without([target.field.name()])?,
             target,
             unlabelled,
-        })
+        }))
+    }
+
+    pub(crate) fn no_class(target: &str) -> Error {
+        Error::new(ErrorKind::Data, "no row has a class to learn").in_column(target)
     }
 
     /// The target column, whose levels are the classes.
@@ -226,7 +247,7 @@ fn forget(table: &Table, kept: &[usize], ignored: &[usize]) -> Result<Table, Err
                 }
             }
             if gone.contains(&true) {
-                kept_part.without_levels(&gone)
+                kept_part.with_levels_of(&whole.field().without_levels(|level| gone[level]))
             } else {
                 kept_part.clone()
             }

@@ -119,6 +119,12 @@ impl Field {
         }
     }
 
+    pub(crate) fn without_levels(&self, is_gone: impl Fn(usize) -> bool) -> Self {
+        let stay = (0..self.levels().len()).filter(|&level| !is_gone(level));
+        let levels = stay.map(|level| self.levels()[level].clone());
+        Self::new(self.name(), self.kind(), levels.collect())
+    }
+
     /// The column's name.
     pub fn name(&self) -> &str {
         &self.0.name

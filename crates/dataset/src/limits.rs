@@ -7,6 +7,7 @@ pub(crate) const MOST_ROWS: u64 = 1 << 31;
 pub(crate) const LONGEST_CELL: usize = 1 << 20;
 /// Room for the most columns, or for dozens of the longest cells.
 pub(crate) const LONGEST_ROW: usize = 64 << 20;
+pub(crate) const WEIGHTS: std::ops::RangeInclusive<f64> = 0.0..=1e15;
 
 pub(crate) fn past(limit: &str) -> Error {
     Error::new(

@@ -56,6 +56,7 @@ pub(crate) enum ColumnSetting {
     Recode { from: String, to: String },
     Drop,
     Keep,
+    Weight,
     Verbatim,
 }
 
@@ -151,7 +152,14 @@ impl Reader {
         self.set(column, ColumnSetting::Drop)
     }
 
-    /// Makes a survey hold every level of a column, even if it is a row identifier.
+    /// Takes a column out of the table, and makes its numbers the rows' weights.
+    pub fn weight(mut self, column: &str) -> Self {
+        self.columns
+            .retain(|(_, setting)| !matches!(setting, ColumnSetting::Weight));
+        self.set(column, ColumnSetting::Weight)
+    }
+
+    /// Makes a [`Survey`] keep a column, even if it is a row identifier or free text.
     pub fn keep(self, column: &str) -> Self {
         self.set(column, ColumnSetting::Keep)
     }

@@ -14,6 +14,8 @@ pub struct Table {
     pub(crate) verbatim: Arc<[Column]>,
     pub(crate) len: usize,
     weights: Option<Arc<[f64]>>,
+    /// The first column, if its file gave it no name.
+    pub(crate) row_names: Option<Arc<str>>,
     pub(crate) conventions: Arc<Conventions>,
     pub(crate) notes: Arc<[Note]>,
 }
@@ -58,6 +60,7 @@ impl Table {
             verbatim: Arc::default(),
             len,
             weights: None,
+            row_names: None,
             conventions,
             notes,
         })
@@ -203,7 +206,7 @@ impl Table {
         }
         if let Some(row) = weights
             .iter()
-            .position(|weight| !(0.0..=1e15).contains(weight))
+            .position(|weight| !limits::WEIGHTS.contains(weight))
         {
             let weight = weights[row];
             return fault(format!(

@@ -58,7 +58,7 @@ impl Finding {
     }
 }
 
-pub(crate) fn left_out(findings: &[Finding]) -> Vec<&str> {
+pub(crate) fn identifiers(findings: &[Finding]) -> Vec<&str> {
     let identifiers = findings
         .iter()
         .filter(|finding| finding.kind == FindingKind::Identifier);
@@ -80,10 +80,30 @@ pub(crate) fn is_nearly_unique(distinct: f64, filled: f64) -> bool {
     filled >= FEWEST_IDENTIFIERS && distinct * 20.0 >= filled * 19.0
 }
 
+/// What stands above a column in its file.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Heads {
+    Name,
+    /// It is first and has no name, so distinct values are row names, however few or scattered.
+    Nothing,
+}
+
+impl Heads {
+    pub(crate) fn of(column: &str, row_names: Option<&str>) -> Self {
+        if row_names == Some(column) {
+            Self::Nothing
+        } else {
+            Self::Name
+        }
+    }
+}
+
 /// The findings about a predictor that has levels.
-pub(crate) fn of_levels(field: &Field, counts: &[f64]) -> Vec<Finding> {
+pub(crate) fn of_levels(field: &Field, counts: &[f64], heads: Heads) -> Vec<Finding> {
     let distinct = counts.iter().map(|count| count.min(1.0)).sum();
-    if field.kind() == Kind::Nominal && is_nearly_unique(distinct, counts.iter().sum()) {
+    let filled = counts.iter().sum();
+    let names_rows = heads == Heads::Nothing && filled > 1.0 && distinct == filled;
+    if field.kind() == Kind::Nominal && (names_rows || is_nearly_unique(distinct, filled)) {
         let phrases = field
             .levels()
             .iter()
@@ -178,9 +198,10 @@ impl Integers {
         }
     }
 
-    pub(crate) fn finding(&self, column: &str) -> Option<Finding> {
+    pub(crate) fn finding(&self, column: &str, heads: Heads) -> Option<Finding> {
         let (low, high) = self.range.filter(|_| !self.is_ruled_out)?;
-        (self.count >= FEWEST_IDENTIFIERS && high - low < 2.0 * self.count)
+        let names_rows = heads == Heads::Nothing && self.count > 1.0;
+        (names_rows || (self.count >= FEWEST_IDENTIFIERS && high - low < 2.0 * self.count))
             .then(|| identifier(column, "a row identifier"))
     }
 }

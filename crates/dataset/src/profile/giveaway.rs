@@ -5,7 +5,7 @@ use crate::column::NO_LEVEL;
 use crate::text::argument;
 use crate::{Column, Note};
 
-const MOST_ROWS: usize = 20_000;
+pub(crate) const MOST_ROWS: usize = 20_000;
 /// With fewer errors than this to remove, a column can remove them all by chance.
 const FEWEST_ERRORS: f64 = 10.0;
 const SHARE_REMOVED: f64 = 0.98;
@@ -18,10 +18,17 @@ struct Row {
 }
 
 /// The labelled rows, or an even scatter of them.
-pub(super) struct Sample {
+pub(crate) struct Sample {
     rows: Vec<Row>,
     majority: u32,
     majority_errors: f64,
+}
+
+/// Whether a sample of about `most` among `rows` has this one. Steps of the golden ratio follow no
+/// period that the rows might have.
+pub(crate) fn is_drawn(index: usize, most: usize, rows: usize) -> bool {
+    let turn = (index as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32;
+    turn * (rows as u64) < (most as u64) << 32
 }
 
 /// The weight of each class that some rows have.
@@ -50,17 +57,16 @@ fn heaviest(counts: &Counts, held_out: Option<u32>) -> Option<u32> {
 }
 
 impl Sample {
-    pub(super) fn new(classes: &Column, weights: Option<&[f64]>) -> Option<Self> {
+    pub(crate) fn new(classes: &Column, weights: Option<&[f64]>) -> Option<Self> {
         let labels = classes.codes()?;
-        let share = MOST_ROWS as f64 / labels.len() as f64;
-        // Steps of the golden ratio follow no period that the rows might have.
-        let is_drawn = |index: &usize| (*index as f64 * 0.618_033_988_749_895).fract() < share;
         let row = |index: usize| Row {
             index,
             class: labels[index],
             weight: weights.map_or(1.0, |weights| weights[index]),
         };
-        let drawn = (0..labels.len()).filter(is_drawn).map(row);
+        let drawn = (0..labels.len())
+            .filter(|&index| is_drawn(index, MOST_ROWS, labels.len()))
+            .map(row);
         let rows: Vec<Row> = drawn
             .filter(|row| row.class != NO_LEVEL && row.weight > 0.0)
             .collect();
@@ -116,7 +122,7 @@ impl Sample {
         errors
     }
 
-    pub(super) fn finding(&self, column: &Column) -> Option<Finding> {
+    pub(crate) fn finding(&self, column: &Column) -> Option<Finding> {
         let name = column.field().name();
         (1.0 - self.errors(column) / self.majority_errors >= SHARE_REMOVED).then(|| {
             let note = Note::warning(format!(

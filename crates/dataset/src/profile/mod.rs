@@ -1,7 +1,7 @@
 //! What each column holds, and what looks wrong.
 
 pub(crate) mod findings;
-mod giveaway;
+pub(crate) mod giveaway;
 mod look_alike;
 
 use rayon::prelude::*;
@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use crate::dataset::as_classes;
 use crate::{Column, Error, Kind, Table};
-use findings::{Finding, Integers};
+use findings::{Finding, Heads, Integers};
 
 const TOP_LEVELS: usize = 5;
 
@@ -63,11 +63,6 @@ impl Profile {
     pub fn findings(&self) -> &[Finding] {
         &self.findings
     }
-
-    /// The names of the columns that are row identifiers or free text.
-    pub fn left_out(&self) -> Vec<&str> {
-        findings::left_out(&self.findings)
-    }
 }
 
 impl Table {
@@ -90,13 +85,14 @@ impl Table {
                     &level_counts(classes, self.weights()),
                 );
             }
+            let heads = Heads::of(field.name(), self.row_names.as_deref());
             let mut found = match field.kind() {
                 Kind::Numeric => Vec::from_iter(
-                    Integers::of(&column.cells(), self.weights()).finding(field.name()),
+                    Integers::of(&column.cells(), self.weights()).finding(field.name(), heads),
                 ),
-                _ => findings::of_levels(field, &level_counts(column, self.weights())),
+                _ => findings::of_levels(field, &level_counts(column, self.weights()), heads),
             };
-            if findings::left_out(&found).is_empty() {
+            if findings::identifiers(&found).is_empty() {
                 found.extend(sample.as_ref().and_then(|sample| sample.finding(column)));
             }
             found

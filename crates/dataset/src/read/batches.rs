@@ -71,7 +71,7 @@ impl Batches {
             .take()
             .unwrap_or_else(|| Scan::after_trial(plan, grids.first()));
         let convert = |ways: &[Way]| {
-            let (mut scan, mut store) = (earlier.clone(), Store::new(ways));
+            let (mut scan, mut store) = (earlier.clone(), Store::new(plan));
             scan.ways = ways.to_vec();
             for pieces in map_all(grids.iter().collect(), |grid| Pieces::of(grid, plan, ways)) {
                 scan.add(pieces, &mut store)?;

@@ -4,30 +4,76 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use super::levels::Levels;
-use super::piece::Values;
+use super::piece::{Level, Values};
 use super::scan::Sink;
+use super::store::translate;
+use crate::column::decode;
 use crate::dataset::MOST_CLASSES;
 use crate::profile::findings::Integers;
+use crate::profile::giveaway::{self, is_drawn};
 
 /// A column with more levels than this, or longer ones, is only sketched, unless it must be held.
 const MOST_LEVELS: usize = 50_000;
 const MOST_LEVEL_BYTES: usize = 8 << 20;
 /// This many hashes give a count of distinct texts to within about half a percent.
 const SKETCH_SIZE: usize = 1 << 15;
+/// A wide table's sample has fewer rows.
+const MOST_SAMPLED_CELLS: usize = 2 << 20;
+
+pub(super) struct Census {
+    pub(super) columns: Vec<ColumnCensus>,
+    pub(super) target: usize,
+    /// The target's texts that are known to be missing marks.
+    marks: BTreeSet<String>,
+    rows: usize,
+    pub(super) unlabelled: usize,
+    /// The index and weight of each row in the columns' samples.
+    pub(super) sampled: Vec<(usize, f64)>,
+}
 
 #[derive(Default)]
 pub(super) struct ColumnCensus {
-    pub(super) must_hold: bool,
-    pub(super) is_target: bool,
+    must_hold: bool,
     pub(super) levels: Levels,
-    /// The weight of each of those levels.
-    pub(super) weights: Vec<f64>,
+    /// One for each of those levels.
+    pub(super) counts: Vec<Count>,
     level_bytes: usize,
     pub(super) filled: f64,
     pub(super) sketch: Option<Sketch>,
     pub(super) integers: Integers,
-    /// The weight of each of a target's numbers, by its bits, until there are too many.
-    pub(super) classes: BTreeMap<u64, f64>,
+    /// A target's numbers, by their bits, until there are too many.
+    pub(super) classes: BTreeMap<u64, Count>,
+    /// Numbers, or the codes of levels.
+    pub(super) sample: Vec<f64>,
+}
+
+/// The rows that hold one value.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Count {
+    pub(super) weight: f64,
+    is_seen: bool,
+    is_learned: bool,
+}
+
+impl Count {
+    fn of_row(weight: f64, is_labelled: bool) -> Self {
+        Self {
+            weight,
+            is_seen: true,
+            is_learned: is_labelled && weight > 0.0,
+        }
+    }
+
+    pub(super) fn add(&mut self, other: Self) {
+        self.weight += other.weight;
+        self.is_seen |= other.is_seen;
+        self.is_learned |= other.is_learned;
+    }
+
+    /// Whether only rows with no class or no weight hold the value.
+    pub(super) fn is_ignored(self) -> bool {
+        self.is_seen && !self.is_learned
+    }
 }
 
 /// The smallest hashes of some texts, whose spacing tells how many are distinct.
@@ -54,76 +100,154 @@ impl Sketch {
     }
 }
 
-impl Sink for Vec<ColumnCensus> {
+impl Census {
+    /// `held` says which columns must keep all their levels.
+    pub(super) fn new(
+        held: impl Iterator<Item = bool>,
+        target: usize,
+        marks: BTreeSet<String>,
+    ) -> Self {
+        let column = |must_hold| ColumnCensus {
+            must_hold,
+            ..ColumnCensus::default()
+        };
+        Self {
+            columns: held.map(column).collect(),
+            target,
+            marks,
+            rows: 0,
+            unlabelled: 0,
+            sampled: Vec::new(),
+        }
+    }
+
+    fn labelled_rows(&self, target: &Values) -> Vec<bool> {
+        match target {
+            Values::Numbers(numbers) => numbers.iter().map(|number| !number.is_nan()).collect(),
+            Values::Text { codes, levels } => {
+                let is_class = |level: &Level| !self.marks.contains(&*level.text);
+                let is_labelled = |&code: &u32| levels.get(code as usize).is_some_and(is_class);
+                codes.iter().map(is_labelled).collect()
+            }
+        }
+    }
+
+    fn is_drawn(&self, index: usize) -> bool {
+        let most = (MOST_SAMPLED_CELLS / self.columns.len()).clamp(100, giveaway::MOST_ROWS);
+        is_drawn(index, most, self.rows)
+    }
+
+    /// Drops the sampled rows that a table of this length would not have drawn.
+    pub(super) fn thin_sample(&mut self) {
+        let stay: Vec<bool> = self
+            .sampled
+            .iter()
+            .map(|row| self.is_drawn(row.0))
+            .collect();
+        retain(&mut self.sampled, &stay);
+        for column in &mut self.columns {
+            retain(&mut column.sample, &stay);
+        }
+    }
+}
+
+fn retain<T>(items: &mut Vec<T>, stay: &[bool]) {
+    let mut stay = stay.iter();
+    items.retain(|_| stay.next() == Some(&true));
+}
+
+impl Sink for Census {
     fn add(&mut self, values: Vec<Values>, weights: Vec<f64>) {
-        for (column, values) in self.iter_mut().zip(values) {
-            column.add(values, &weights);
+        let labelled = self.labelled_rows(&values[self.target]);
+        let weight = |row: usize| weights.get(row).copied().unwrap_or(1.0);
+        let count = |row: usize| Count::of_row(weight(row), labelled[row]);
+        let first = self.rows;
+        self.rows += labelled.len();
+        self.unlabelled += labelled.iter().filter(|is_labelled| !**is_labelled).count();
+        let drawn: Vec<usize> = (0..labelled.len())
+            .filter(|row| self.is_drawn(first + row))
+            .collect();
+        self.sampled
+            .extend(drawn.iter().map(|&row| (first + row, weight(row))));
+        for (at, (column, values)) in self.columns.iter_mut().zip(values).enumerate() {
+            match values {
+                Values::Numbers(numbers) => {
+                    column.sample.extend(drawn.iter().map(|&row| numbers[row]));
+                    if at == self.target {
+                        column.add_classes(&numbers, count);
+                    } else {
+                        column.integers.add(&numbers, &weights);
+                    }
+                }
+                Values::Text { codes, levels } => {
+                    let own = column.add_levels(&codes, levels, count);
+                    let cell = |&row: &usize| decode(translate(&own, codes[row]));
+                    column.sample.extend(drawn.iter().map(cell));
+                }
+            }
+        }
+        // Each doubling of the rows adds under one sample's worth.
+        if first.checked_ilog2() != self.rows.checked_ilog2() {
+            self.thin_sample();
         }
     }
 }
 
 impl ColumnCensus {
-    pub(super) fn new(must_hold: bool, is_target: bool) -> Self {
-        Self {
-            must_hold,
-            is_target,
-            ..Self::default()
-        }
-    }
-
-    fn add(&mut self, values: Values, weights: &[f64]) {
-        let weight = |row: usize| weights.get(row).copied().unwrap_or(1.0);
-        match values {
-            Values::Numbers(numbers) if self.is_target => {
-                for (row, number) in numbers
-                    .iter()
-                    .enumerate()
-                    .filter(|(_, number)| !number.is_nan())
-                {
-                    if self.classes.len() <= MOST_CLASSES {
-                        *self.classes.entry(number.to_bits()).or_default() += weight(row);
-                    }
-                }
-            }
-            Values::Numbers(numbers) => self.integers.add(&numbers, weights),
-            Values::Text { codes, levels } => {
-                let mut totals = vec![0.0; levels.len()];
-                for (row, &code) in codes
-                    .iter()
-                    .enumerate()
-                    .filter(|(_, code)| (**code as usize) < levels.len())
-                {
-                    totals[code as usize] += weight(row);
-                }
-                levels
-                    .into_iter()
-                    .zip(totals)
-                    .for_each(|(level, total)| self.add_level(level, total));
+    fn add_classes(&mut self, numbers: &[f64], count: impl Fn(usize) -> Count) {
+        for (row, number) in numbers.iter().enumerate() {
+            if !number.is_nan() && self.classes.len() <= MOST_CLASSES {
+                self.classes
+                    .entry(number.to_bits())
+                    .or_default()
+                    .add(count(row));
             }
         }
     }
 
-    fn add_level(&mut self, level: super::piece::Level, weight: f64) {
-        self.filled += weight;
+    /// Counts one block's rows, and gives the column's code for each of the block's levels.
+    fn add_levels(
+        &mut self,
+        codes: &[u32],
+        levels: Vec<Level>,
+        count: impl Fn(usize) -> Count,
+    ) -> Vec<u32> {
+        let mut counts = vec![Count::default(); levels.len()];
+        for (row, &code) in codes.iter().enumerate() {
+            if let Some(total) = counts.get_mut(code as usize) {
+                total.add(count(row));
+            }
+        }
+        let counted = levels.into_iter().zip(counts);
+        counted
+            .filter_map(|(level, count)| self.add_level(level, count))
+            .collect()
+    }
+
+    /// The level's code, unless the column is only sketched.
+    fn add_level(&mut self, level: Level, count: Count) -> Option<u32> {
+        self.filled += count.weight;
         if let Some(sketch) = &mut self.sketch {
-            return sketch.add(&level.text);
+            sketch.add(&level.text);
+            return None;
         }
         let bytes = level.text.len();
-        let code = self.levels.add(level) as usize;
-        if code == self.weights.len() {
-            self.weights.push(0.0);
+        let code = self.levels.add(level);
+        if code as usize == self.counts.len() {
+            self.counts.push(Count::default());
             self.level_bytes += bytes;
         }
-        self.weights[code] += weight;
+        self.counts[code as usize].add(count);
         if !self.must_hold
-            && (self.weights.len() > MOST_LEVELS || self.level_bytes > MOST_LEVEL_BYTES)
+            && (self.counts.len() > MOST_LEVELS || self.level_bytes > MOST_LEVEL_BYTES)
         {
-            let sketch = self.sketch.insert(Sketch::default());
-            std::mem::take(&mut self.levels)
-                .texts()
-                .into_iter()
-                .for_each(|text| sketch.add(text));
-            self.weights = Vec::new();
+            let (sketch, levels) = (
+                self.sketch.insert(Sketch::default()),
+                std::mem::take(&mut self.levels),
+            );
+            levels.texts().into_iter().for_each(|text| sketch.add(text));
+            self.counts = Vec::new();
         }
+        Some(code)
     }
 }

@@ -25,7 +25,7 @@ use crate::{Error, Reader, Table};
 use store::Store;
 
 pub(crate) fn whole(reader: &Reader, input: &Input) -> Result<Table, Error> {
-    let settled = scan::settle(reader, input, |_, ways| Store::new(ways))?;
+    let settled = scan::settle(reader, input, |plan| Ok(Store::new(plan)))?;
     settled
         .sink
         .into_table(&settled.plan, settled.verdict, settled.rows as usize)

@@ -10,6 +10,7 @@ use crate::cell::notation::Side;
 use crate::cell::{Cell, Shape, number};
 use crate::column::NO_LEVEL;
 use crate::conventions::Rewriter;
+use crate::limits::WEIGHTS;
 use crate::source::Grid;
 
 /// How to convert a column's cells. One that does not fit is missing, and the tally records it.
@@ -70,10 +71,21 @@ impl Pieces {
                 .map(|column| grid.cell(row, column.position).text().into_owned())
                 .collect(),
         };
+        let columns: Vec<Piece> = plan.columns.iter().zip(ways).map(piece).collect();
+        let mut weights = grid.weights.clone();
+        for (column, piece) in plan.columns.iter().zip(&columns) {
+            if let (Want::Weights, Values::Numbers(counts)) = (&column.want, &piece.values) {
+                weights.resize(counts.len(), 1.0);
+                weights
+                    .iter_mut()
+                    .zip(counts)
+                    .for_each(|(weight, count)| *weight *= count);
+            }
+        }
         Self {
-            columns: plan.columns.iter().zip(ways).map(piece).collect(),
+            columns,
             rows: grid.len(),
-            weights: grid.weights.clone(),
+            weights,
             empty_rows: grid.empty_rows.clone(),
             edges: grid.len().checked_sub(1).map(|last| [edge(0), edge(last)]),
         }
@@ -121,6 +133,17 @@ impl<'a> Cells<'a> {
             self.any_quantity(row, side, &mut tally)
         };
         let numbers: Vec<f64> = (0..self.grid.len()).map(convert).collect();
+        if matches!(self.column.want, Want::Weights) {
+            // NaN may come of the decimal mark that is being tried, so the cell is looked at again.
+            let is_weight = |row: &usize| {
+                WEIGHTS.contains(&numbers[*row])
+                    || matches!(self.rewriter.shape(self.get(*row)), Shape::Number(number) | Shape::Measure(number, _)
+                        if number.readings.0.iter().any(|weight| WEIGHTS.contains(weight)))
+            };
+            if let Some(row) = (0..numbers.len()).find(|row| !is_weight(row)) {
+                tally.bad_weights.add(1, &|| self.example(row));
+            }
+        }
         let sum = numbers.iter().filter(|number| !number.is_nan()).sum();
         Piece {
             values: Values::Numbers(numbers),

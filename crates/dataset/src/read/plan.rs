@@ -18,6 +18,8 @@ pub(super) enum Want {
     Declared(Field),
     /// A model's levels, then any others.
     Known(Field),
+    /// Numbers that weigh the rows, and are no column of the table.
+    Weights,
     Verbatim,
 }
 
@@ -38,6 +40,10 @@ pub(super) struct Plan {
 }
 
 impl Want {
+    pub(super) fn is_in_table(&self) -> bool {
+        !matches!(self, Self::Weights | Self::Verbatim)
+    }
+
     fn of_field(field: &Field, with_levels: fn(Field) -> Self) -> Self {
         match field.kind() {
             Kind::Numeric => Self::Numbers,
@@ -65,11 +71,24 @@ impl Plan {
             heading,
             conventions,
         };
-        for (name, setting) in &reader.columns {
+        // No other setting may undo the weights.
+        let is_weight =
+            |(_, setting): &&(String, ColumnSetting)| matches!(setting, ColumnSetting::Weight);
+        let (weight, others): (Vec<_>, Vec<_>) = reader.columns.iter().partition(is_weight);
+        for (name, setting) in others.into_iter().chain(weight) {
             plan.apply(name, setting)?;
         }
+        plan.columns
+            .sort_by_key(|column| !column.want.is_in_table());
         plan.check_recodes()?;
         Ok(plan)
+    }
+
+    /// The table's own columns, which come first.
+    pub(super) fn in_table(&self) -> impl Iterator<Item = &Wanted> + Clone {
+        self.columns
+            .iter()
+            .take_while(|column| column.want.is_in_table())
     }
 
     /// Whether rows are read to be learned from, not to be scored or judged.
@@ -85,11 +104,11 @@ impl Plan {
             setting,
             self.columns.iter_mut().find(|column| is_named(column)),
         ) {
-            (ColumnSetting::Verbatim, _) => self.columns.push(Wanted {
-                name: self.heading.names[position].clone(),
-                position,
-                want: Want::Verbatim,
-            }),
+            (ColumnSetting::Verbatim, _) => self.add(position, Want::Verbatim),
+            (ColumnSetting::Weight, Some(column)) if self.reader.model.is_none() => {
+                column.want = Want::Weights
+            }
+            (ColumnSetting::Weight, _) => self.add(position, Want::Weights),
             (ColumnSetting::Drop, _) => self.columns.retain(|column| !is_named(column)),
             (ColumnSetting::Keep, _) | (_, None) => {}
             (ColumnSetting::Nominal, Some(column)) => match &column.want {
@@ -118,6 +137,15 @@ impl Plan {
             }
         }
         Ok(())
+    }
+
+    fn add(&mut self, position: usize, want: Want) {
+        let name = self.heading.names[position].clone();
+        self.columns.push(Wanted {
+            name,
+            position,
+            want,
+        });
     }
 
     /// Recoding twice must change nothing, since a model recodes tables that were recoded when read.

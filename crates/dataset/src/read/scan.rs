@@ -174,7 +174,7 @@ pub(super) struct Settled<S> {
 pub(super) fn settle<S: Sink>(
     reader: &Reader,
     input: &Input,
-    new_sink: impl Fn(&Plan, &[Way]) -> S,
+    new_sink: impl Fn(&Plan) -> Result<S, Error>,
 ) -> Result<Settled<S>, Error> {
     let Source {
         heading,
@@ -183,12 +183,12 @@ pub(super) fn settle<S: Sink>(
     let plan = Plan::new(reader, heading)?;
     let first = blocks.next().map(|block| block?()).transpose()?;
     let mut scan = Scan::after_trial(&plan, first.as_ref());
-    let mut sink = new_sink(&plan, &scan.ways);
+    let mut sink = new_sink(&plan)?;
     scan.run(&plan, first, blocks, &mut sink)?;
     let mut verdict = Verdict::new(&plan, &scan.tallies);
     if verdict.ways != scan.ways {
         scan = Scan::new(verdict.ways.clone());
-        sink = new_sink(&plan, &scan.ways);
+        sink = new_sink(&plan)?;
         let again = Source::open(reader, input)?;
         if again.heading.names != plan.heading.names {
             return Err(Error::new(

@@ -1,7 +1,7 @@
 //! Columns that grow block by block, and become a table.
 
 use super::levels::Levels;
-use super::piece::{Values, Way};
+use super::piece::Values;
 use super::plan::{Plan, Want};
 use super::scan::Sink;
 use super::verdict::Verdict;
@@ -41,14 +41,14 @@ impl Sink for Store {
     }
 }
 
-fn translate(codes: &[u32], code: u32) -> u32 {
+pub(super) fn translate(codes: &[u32], code: u32) -> u32 {
     codes.get(code as usize).copied().unwrap_or(NO_LEVEL)
 }
 
 impl Store {
-    pub(super) fn new(ways: &[Way]) -> Self {
+    pub(super) fn new(plan: &Plan) -> Self {
         Self {
-            columns: ways.iter().map(|_| Growing::default()).collect(),
+            columns: plan.columns.iter().map(|_| Growing::default()).collect(),
             weights: Vec::new(),
         }
     }
@@ -89,11 +89,13 @@ impl Store {
             };
             match wanted.want {
                 Want::Verbatim => verbatim.push(column),
+                Want::Weights => {}
                 _ => columns.push(column),
             }
         }
         let mut table = Table::new(columns)?;
         table.len = rows;
+        table.row_names = plan.heading.row_names().map(Into::into);
         table.verbatim = verbatim.into();
         table.conventions = verdict.conventions.into();
         table.notes = verdict.notes.into();

@@ -1,34 +1,37 @@
 //! Reading twice, in bounded memory: once to settle the columns, and once for the rows.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::census::ColumnCensus;
-use super::plan::{Plan, Want, Wanted};
+use super::census::{Census, ColumnCensus, Count};
+use super::plan::{Plan, Wanted};
 use super::scan::{self, Settled};
+use super::store::translate;
 use crate::cell::date::SECONDS_A_DAY;
-use crate::column::Cells;
+use crate::column::{Cells, NO_LEVEL};
 use crate::dataset::as_classes;
-use crate::profile::findings;
+use crate::profile::findings::{self, Heads};
+use crate::profile::giveaway::Sample;
 use crate::reader::{ColumnSetting, Header};
 use crate::source::{Input, Source};
 use crate::{
-    Batches, Column, Conventions, Error, ErrorKind, Field, Finding, Kind, Note, Reader, text,
+    Batches, Column, Conventions, Dataset, Error, ErrorKind, Field, Finding, Kind, Note, Reader,
+    Table, limits, text,
 };
 
-/// The fields, conventions and notes that reading a whole file would give, found without holding
-/// its rows. The target is nominal. A text identifier too large to hold has a finding, but no field.
+/// What reading a whole file to learn from would give, found without holding its rows.
+///
+/// Row identifiers and free text have a finding and are left out, unless [`Reader::keep`] names them.
 #[derive(Clone, Debug)]
 pub struct Survey {
     reader: Reader,
     input: Input,
     path: Option<PathBuf>,
-    target: Field,
+    /// The predictors, and then the target.
     fields: Vec<Field>,
-    conventions: Conventions,
     notes: Vec<Note>,
     findings: Vec<Finding>,
-    rows: u64,
+    unlabelled: usize,
 }
 
 impl Survey {
@@ -42,82 +45,92 @@ impl Survey {
             plan,
             verdict,
             rows,
-            sink: census,
+            sink: mut census,
         } = take_census(reader, &input, target)?;
-        let target = target_position(&plan, target)?;
-        let (mut fields, mut found, mut conventions) =
-            (Vec::new(), Vec::new(), verdict.conventions);
-        let mut target_field = None;
-        for (at, (column, census)) in plan.columns.iter().zip(&census).enumerate() {
-            let kind = verdict.kinds[at];
+        census.thin_sample();
+        let (mut conventions, target) = (verdict.conventions, census.target);
+        let summary = |at: usize| {
+            Summary::new(
+                &plan.columns[at],
+                verdict.kinds[at],
+                &census.columns[at],
+                &conventions,
+            )
+        };
+        if census.columns[target].sketch.is_some() {
+            let error = limits::past("1,000 classes").in_column(&plan.columns[target].name);
+            return Err(error.with_advice("name the class column with --target COL"));
+        }
+        let as_read = summary(target)?;
+        let classes = as_read.as_classes(&census.columns[target])?;
+        if rows == census.unlabelled as u64 {
+            return Err(Dataset::no_class(classes.field().name()));
+        }
+        let weights: Vec<f64> = census.sampled.iter().map(|(_, weight)| *weight).collect();
+        let sample = Sample::new(&classes.sample, Some(&weights));
+
+        let (mut fields, mut found, kept) = (Vec::new(), Vec::new(), kept_names(reader));
+        for (at, column) in plan.in_table().enumerate() {
             if at == target {
-                let (field, counts) = classes(column, kind, census, &conventions)?;
-                found.extend(findings::of_classes(&field, &counts));
-                fields.push(target_field.insert(field).clone());
-            } else if matches!(column.want, Want::Verbatim) {
+                found.extend(findings::of_classes(classes.field(), &classes.weights()));
                 continue;
-            } else if census.sketch.is_some() {
+            }
+            if census.columns[at].sketch.is_some() {
                 found.push(findings::identifier(
                     &column.name,
                     "a row identifier or free text",
                 ));
-            } else if kind.has_levels() {
-                let (field, counts) = levels(column, census, &conventions)?;
-                found.extend(findings::of_levels(&field, &counts));
-                fields.push(field);
-            } else {
+                continue;
+            }
+            let summary = summary(at)?;
+            let heads = Heads::of(&column.name, plan.heading.row_names());
+            let own = match summary.field().kind() {
+                Kind::Numeric => {
+                    Vec::from_iter(census.columns[at].integers.finding(&column.name, heads))
+                }
+                _ => findings::of_levels(summary.field(), &summary.weights(), heads),
+            };
+            let is_identifier = !findings::identifiers(&own).is_empty();
+            found.extend(own);
+            if !is_identifier {
                 found.extend(
-                    census
-                        .integers
-                        .finding(&column.name)
-                        .filter(|_| kind == Kind::Numeric),
+                    sample
+                        .as_ref()
+                        .and_then(|sample| sample.finding(&summary.sample)),
                 );
-                fields.push(Field::new(&column.name, kind, Vec::new()));
+            }
+            if !is_identifier || kept.contains(&text::fold(&column.name)) {
+                fields.push(summary.learned_field());
             }
         }
-        let target = target_field.ok_or_else(no_columns)?;
+
         conventions.unnamed_target = conventions
             .unnamed_columns
-            .map(|_| target.name().to_owned());
-        let mut reader = reader.clone().scoring(&fields, &conventions);
-        // The fields and conventions now say all that the columns' settings did.
+            .map(|_| classes.field().name().to_owned());
+        // Numbers are read again as numbers, however they are written, and only then become classes.
+        let read_again = [fields.as_slice(), &[as_read.learned_field()]].concat();
+        let mut reader = reader.clone().scoring(&read_again, &conventions);
+        // The fields and conventions now say all that the columns' other settings did.
         reader
             .columns
-            .retain(|(_, setting)| matches!(setting, ColumnSetting::Verbatim));
+            .retain(|(_, setting)| matches!(setting, ColumnSetting::Weight));
         reader.selected = None;
         reader.header = plan.heading.header_line.map_or(reader.header, Header::Line);
-        let (path, notes) = (path.map(Path::to_owned), verdict.notes);
+        fields.push(classes.learned_field());
         Ok(Self {
             reader,
             input,
-            path,
-            target,
+            path: path.map(Path::to_owned),
             fields,
-            conventions,
-            notes,
+            notes: verdict.notes,
             findings: found,
-            rows,
+            unlabelled: census.unlabelled,
         })
     }
 
-    /// The number of rows.
-    pub fn rows(&self) -> u64 {
-        self.rows
-    }
-
-    /// The target, whose levels are the classes.
-    pub fn target(&self) -> &Field {
-        &self.target
-    }
-
-    /// The columns of every batch, the target among them.
-    pub fn fields(&self) -> &[Field] {
-        &self.fields
-    }
-
-    /// How the file's text becomes values.
-    pub fn conventions(&self) -> &Conventions {
-        &self.conventions
+    /// How many rows have no class.
+    pub fn unlabelled(&self) -> usize {
+        self.unlabelled
     }
 
     /// What reading the file turned up.
@@ -125,137 +138,174 @@ impl Survey {
         &self.notes
     }
 
-    /// As a [`Profile`](crate::Profile)'s, but for columns that give the class away.
+    /// What looks wrong, as in [`Table::findings`].
     pub fn findings(&self) -> &[Finding] {
         &self.findings
     }
 
-    /// The names of the fields that are row identifiers or free text.
-    pub fn left_out(&self) -> Vec<&str> {
-        let mut names = findings::left_out(&self.findings);
-        names.retain(|&name| self.fields.iter().any(|field| field.name() == name));
-        names
-    }
-
-    /// Reads the rows, as tables that all have these fields and conventions, and no notes.
-    pub fn batches(&self) -> Result<Batches, Error> {
+    /// Reads the rows to learn from, a few megabytes at a time. Every part has the columns, levels
+    /// and classes that [`Dataset::classification`] would give the whole table.
+    pub fn datasets(
+        &self,
+    ) -> Result<impl Iterator<Item = Result<Dataset, Error>> + Send + use<>, Error> {
         let path = self.path.as_deref();
         let batches = Source::open(&self.reader, &self.input)
-            .and_then(|source| Batches::new(&self.reader, source, path));
-        Ok(batches.map_err(|error| error.in_any_file(path))?.surveyed())
-    }
-}
-
-fn no_columns() -> Error {
-    Error::new(ErrorKind::Data, "no column is left to be the target")
-}
-
-fn target_position(plan: &Plan, target: Option<&str>) -> Result<usize, Error> {
-    let typed = plan
-        .columns
-        .iter()
-        .take_while(|column| !matches!(column.want, Want::Verbatim));
-    match target {
-        Some(name) => text::find("column", name, typed.map(|column| column.name.as_str())),
-        None => typed.count().checked_sub(1).ok_or_else(no_columns),
-    }
-}
-
-/// Reads again for any column of very many levels that turns out to be no identifier.
-fn take_census(
-    reader: &Reader,
-    input: &Input,
-    target: Option<&str>,
-) -> Result<Settled<Vec<ColumnCensus>>, Error> {
-    let kept = reader
-        .columns
-        .iter()
-        .filter(|(_, setting)| matches!(setting, ColumnSetting::Keep));
-    let mut held: HashSet<String> = kept.map(|(name, _)| text::fold(name)).collect();
-    loop {
-        let settled = scan::settle(reader, input, |plan, _| {
-            let target = target_position(plan, target).ok();
-            let start = |(at, column): (usize, &Wanted)| {
-                ColumnCensus::new(held.contains(&text::fold(&column.name)), Some(at) == target)
-            };
-            plan.columns
-                .iter()
-                .enumerate()
-                .map(start)
-                .collect::<Vec<_>>()
-        })?;
-        let repeats = |census: &ColumnCensus| {
-            census
-                .sketch
-                .as_ref()
-                .is_some_and(|sketch| !findings::is_nearly_unique(sketch.distinct(), census.filled))
+            .and_then(|source| Batches::new(&self.reader, source, path))
+            .map_err(|error| error.in_any_file(path))?;
+        let fields = self.fields.clone();
+        let dataset = move |batch: Result<Table, Error>| {
+            batch
+                .and_then(|batch| Dataset::part(&batch, &fields))
+                .transpose()
         };
-        let columns = settled.plan.columns.iter().zip(&settled.sink);
-        let wanted: Vec<String> = columns
-            .filter(|(_, census)| repeats(census) && !census.is_target)
-            .map(|(column, _)| text::fold(&column.name))
-            .collect();
-        if wanted.is_empty() {
-            return Ok(settled);
+        Ok(batches.surveyed().filter_map(dataset))
+    }
+}
+
+/// One column's field and sample, with a count for each level.
+#[derive(Clone)]
+struct Summary {
+    sample: Column,
+    counts: Vec<Count>,
+}
+
+impl Summary {
+    fn new(
+        column: &Wanted,
+        kind: Kind,
+        census: &ColumnCensus,
+        conventions: &Conventions,
+    ) -> Result<Self, Error> {
+        if !kind.has_levels() {
+            let field = Field::new(&column.name, kind, Vec::new());
+            return Ok(Self {
+                sample: numbers(field, census.sample.iter().copied()),
+                counts: Vec::new(),
+            });
         }
-        held.extend(wanted);
+        let (field, levels) = census.levels.finish(column, conventions)?;
+        let level = |code: &f64| {
+            if code.is_nan() {
+                NO_LEVEL
+            } else {
+                translate(&levels, *code as u32)
+            }
+        };
+        Ok(Self {
+            counts: by_level(&field, &levels, census.counts.iter()),
+            sample: Column::new(
+                field,
+                Cells::Codes(census.sample.iter().map(level).collect()),
+            ),
+        })
     }
-}
 
-fn counts(field: &Field, levels: &[u32], weights: impl Iterator<Item = f64>) -> Vec<f64> {
-    let mut counts = vec![0.0; field.levels().len()];
-    for (&level, weight) in levels.iter().zip(weights) {
-        if let Some(count) = counts.get_mut(level as usize) {
-            *count += weight;
+    fn as_classes(&self, census: &ColumnCensus) -> Result<Self, Error> {
+        if self.field().kind().has_levels() {
+            return as_classes(&self.sample).map(|_| self.clone());
         }
+        let values = census.classes.keys().map(|&bits| f64::from_bits(bits));
+        let classes = as_classes(&numbers(self.field().clone(), values))?;
+        let (field, levels) = (classes.field(), classes.codes().unwrap_or_default());
+        Ok(Self {
+            sample: as_classes(&self.sample)?.with_levels_of(field),
+            counts: by_level(field, &levels, census.classes.values()),
+        })
     }
-    counts
+
+    fn field(&self) -> &Field {
+        self.sample.field()
+    }
+
+    fn weights(&self) -> Vec<f64> {
+        self.counts.iter().map(|count| count.weight).collect()
+    }
+
+    /// The field without the levels that no row to learn from holds.
+    fn learned_field(&self) -> Field {
+        self.field()
+            .without_levels(|level| self.counts[level].is_ignored())
+    }
 }
 
-fn levels(
-    column: &Wanted,
-    census: &ColumnCensus,
-    conventions: &Conventions,
-) -> Result<(Field, Vec<f64>), Error> {
-    let (field, levels) = census.levels.finish(column, conventions)?;
-    let counts = counts(&field, &levels, census.weights.iter().copied());
-    Ok((field, counts))
-}
-
-/// The target's field as a whole table's would be, and the weight of each class.
-fn classes(
-    column: &Wanted,
-    kind: Kind,
-    census: &ColumnCensus,
-    conventions: &Conventions,
-) -> Result<(Field, Vec<f64>), Error> {
-    if census.sketch.is_some() {
-        let error = crate::limits::past("1,000 classes").in_column(&column.name);
-        return Err(error.with_advice("name the class column with --target COL"));
-    }
-    if kind.has_levels() {
-        let (field, counts) = levels(column, census, conventions)?;
-        as_classes(&Column::new(field.clone(), Cells::Codes(Vec::new())))?;
-        return Ok((field, counts));
-    }
-    let unit = if kind == Kind::Date {
+/// A column of these numbers, or of these seconds since 1970.
+fn numbers(field: Field, values: impl Iterator<Item = f64>) -> Column {
+    let unit = if field.kind() == Kind::Date {
         SECONDS_A_DAY
     } else {
         1.0
     };
-    let numbers = census
-        .classes
-        .keys()
-        .map(|&bits| f64::from_bits(bits) / unit)
-        .collect();
-    let classes = as_classes(&Column::new(
-        Field::new(&column.name, kind, Vec::new()),
-        Cells::Numbers(numbers),
-    ))?;
-    let counts = counts(
-        classes.field(),
-        &classes.codes().unwrap_or_default(),
-        census.classes.values().copied(),
-    );
-    Ok((classes.field().clone(), counts))
+    Column::new(
+        field,
+        Cells::Numbers(values.map(|value| value / unit).collect()),
+    )
+}
+
+fn by_level<'a>(
+    field: &Field,
+    levels: &[u32],
+    counts: impl Iterator<Item = &'a Count>,
+) -> Vec<Count> {
+    let mut totals = vec![Count::default(); field.levels().len()];
+    for (&level, &count) in levels.iter().zip(counts) {
+        if let Some(total) = totals.get_mut(level as usize) {
+            total.add(count);
+        }
+    }
+    totals
+}
+
+fn kept_names(reader: &Reader) -> HashSet<String> {
+    let settings = reader.columns.iter();
+    let kept = settings.filter(|(_, setting)| matches!(setting, ColumnSetting::Keep));
+    kept.map(|(name, _)| text::fold(name)).collect()
+}
+
+fn target_position(plan: &Plan, target: Option<&str>) -> Result<usize, Error> {
+    let names = plan.in_table().map(|column| column.name.as_str());
+    let no_columns = || Error::new(ErrorKind::Data, "no column is left to be the target");
+    match target {
+        Some(name) => text::find("column", name, names),
+        None => names.count().checked_sub(1).ok_or_else(no_columns),
+    }
+}
+
+/// Reads again if a column of very many levels turns out to be no identifier, or a class to be a
+/// missing mark.
+fn take_census(
+    reader: &Reader,
+    input: &Input,
+    target: Option<&str>,
+) -> Result<Settled<Census>, Error> {
+    let (mut held, mut marks) = (kept_names(reader), BTreeSet::new());
+    loop {
+        let settled = scan::settle(reader, input, |plan| {
+            let is_held = |column: &Wanted| held.contains(&text::fold(&column.name));
+            let target = target_position(plan, target)?;
+            Ok(Census::new(
+                plan.in_table().map(is_held),
+                target,
+                marks.clone(),
+            ))
+        })?;
+        let (census, known) = (&settled.sink, held.len() + marks.len());
+        for (at, (wanted, column)) in settled.plan.in_table().zip(&census.columns).enumerate() {
+            if at == census.target {
+                let (missing, classes) =
+                    (&settled.verdict.conventions.missing, column.levels.texts());
+                marks.extend(
+                    classes
+                        .into_iter()
+                        .filter_map(|class| missing.get(class).cloned()),
+                );
+            } else if let Some(sketch) = &column.sketch
+                && !findings::is_nearly_unique(sketch.distinct(), column.filled)
+            {
+                held.insert(text::fold(&wanted.name));
+            }
+        }
+        if held.len() + marks.len() == known {
+            return Ok(settled);
+        }
+    }
 }

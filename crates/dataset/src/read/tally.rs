@@ -7,7 +7,7 @@ use std::sync::Arc;
 use crate::cell::Shape;
 use crate::cell::date::SECONDS_A_DAY;
 use crate::cell::notation::{Evidence, Readings, Side};
-use crate::cell::number::{Form, Number};
+use crate::cell::number::Form;
 use crate::{Error, ErrorKind, text};
 
 #[derive(Clone, Debug)]
@@ -35,8 +35,11 @@ pub(super) struct Example {
 
 impl Example {
     pub(super) fn error(&self, kind: ErrorKind, fault: &str) -> Error {
-        self.place
-            .error(kind, format!("`{}` {fault}", text::excerpt(&self.text)))
+        let message = match self.text.as_str() {
+            "" => format!("an empty cell {fault}"),
+            cell => format!("`{}` {fault}", text::excerpt(cell)),
+        };
+        self.place.error(kind, message)
     }
 }
 
@@ -49,7 +52,7 @@ pub(super) struct Sightings {
 
 impl Sightings {
     #[inline]
-    fn add(&mut self, count: u64, example: &impl Fn() -> Example) {
+    pub(super) fn add(&mut self, count: u64, example: &impl Fn() -> Example) {
         self.count += count;
         if self.first.is_none() {
             self.first = Some(Box::new(example()));
@@ -126,6 +129,7 @@ pub(super) struct Tally {
     pub(super) words: Sightings,
     pub(super) codes: Sightings,
     pub(super) huge: Sightings,
+    pub(super) bad_weights: Sightings,
     /// The numbers with each of the first few units; those with any other count as words.
     pub(super) units: Vec<(String, Sightings)>,
     pub(super) marks: BTreeSet<String>,
@@ -187,6 +191,7 @@ impl Tally {
         self.words.merge(later.words);
         self.codes.merge(later.codes);
         self.huge.merge(later.huge);
+        self.bad_weights.merge(later.bad_weights);
         for (unit, sightings) in later.units {
             self.with_unit(&unit).merge(sightings);
         }

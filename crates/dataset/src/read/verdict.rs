@@ -106,6 +106,14 @@ impl Verdict {
         question: Question,
         in_file: Option<Side>,
     ) -> Result<Side, Error> {
+        if let Some(example) = &tally.bad_weights.first {
+            let advice = format!(
+                "mend it, or leave its row out with --skip-line {}",
+                example.place.line
+            );
+            let fault = "is no weight, which is a number from 0 to 1e15";
+            return Err(example.error(ErrorKind::Data, fault).with_advice(advice));
+        }
         let saved_unit = plan.conventions.spelling(name).unit.as_deref();
         let unit = if plan.reader.model.is_some() {
             saved_unit
@@ -168,7 +176,7 @@ fn question(kind: Kind) -> Option<Question> {
 fn kind(want: &Want, tally: &Tally) -> Kind {
     match want {
         Want::Guess => guess(tally),
-        Want::Numbers => Kind::Numeric,
+        Want::Numbers | Want::Weights => Kind::Numeric,
         Want::Moments(kind) => *kind,
         Want::Text | Want::Verbatim => Kind::Nominal,
         Want::Declared(field) | Want::Known(field) => field.kind(),

@@ -40,12 +40,22 @@ pub(crate) struct Heading {
     pub(crate) delimiter: Option<char>,
     pub(crate) header_line: Option<u64>,
     pub(crate) has_no_header: bool,
+    /// Whether the first column has no name, as the row names of R and pandas have none.
+    has_row_names: bool,
     /// Whether this is a sheet, where people add rows of totals and units.
     pub(crate) is_sheet: bool,
     pub(crate) notes: Vec<Note>,
 }
 
 impl Heading {
+    /// The name that was given to a nameless first column.
+    pub(crate) fn row_names(&self) -> Option<&str> {
+        self.names
+            .first()
+            .map(String::as_str)
+            .filter(|_| self.has_row_names)
+    }
+
     /// Tidies the names, and makes them distinct and not empty.
     fn named(names: &[String]) -> Result<Self, Error> {
         limits::check_columns(names.len())?;
@@ -77,6 +87,10 @@ impl Heading {
             );
             heading.notes.push(Note::new(message));
         }
+        // The second is what pandas calls its own index once it has read it back.
+        heading.has_row_names = given
+            .first()
+            .is_some_and(|name| matches!(&**name, "" | "Unnamed: 0"));
         Ok(heading)
     }
 }

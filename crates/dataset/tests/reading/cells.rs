@@ -210,3 +210,19 @@ fn the_builder_takes_dates_and_checks_levels() {
             .is_err()
     );
 }
+
+#[test]
+fn a_column_weighs_the_rows() {
+    let reader = Reader::new().weight("N");
+    let table = read_with(reader.clone(), "n;x\n2;a\n0,5;b\n");
+    assert_eq!(show(&table), ["x Nominal: a|b"]);
+    assert_eq!(table.weights().unwrap(), [2.0, 0.5]);
+    for weight in ["", "-1", "NA", "many", "1e16"] {
+        let text = format!("n;x\n2;a\n{weight};b\n");
+        assert_refused(
+            &reader.read_from(text.as_bytes()).unwrap_err(),
+            3,
+            "--skip-line 3",
+        );
+    }
+}

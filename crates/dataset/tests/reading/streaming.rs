@@ -1,4 +1,4 @@
-use clearcut_dataset::{Dataset, FindingKind, Kind};
+use clearcut_dataset::{Dataset, Finding, FindingKind, Kind};
 
 use super::*;
 
@@ -20,35 +20,81 @@ fn the_last_row_can_overrule_the_first() {
     assert_eq!(table.columns()[1].cell(169), 1.169);
 }
 
+/// Holds a survey to what the whole table gives, and counts its parts.
+fn survey_as_whole(reader: &Reader, text: &str, left_out: &[&str]) -> usize {
+    let table = read_with(reader.clone(), text);
+    let whole = Dataset::classification(&table.without(left_out).unwrap(), "class").unwrap();
+    let survey = reader.survey_from(text.as_bytes(), None).unwrap();
+    let found = |findings: &[Finding]| -> Vec<_> {
+        findings
+            .iter()
+            .map(|it| (it.kind(), it.column().to_owned()))
+            .collect()
+    };
+    assert_eq!(
+        found(survey.findings()),
+        found(&table.findings(Some("class")).unwrap())
+    );
+    assert_eq!(survey.notes(), table.notes());
+    assert_eq!(survey.unlabelled(), whole.unlabelled());
+
+    let parts: Vec<Dataset> = survey.datasets().unwrap().map(Result::unwrap).collect();
+    let mut start = 0;
+    for part in &parts {
+        let rows: Vec<usize> = (start..start + part.len()).collect();
+        let expected = whole.take(&rows).unwrap();
+        assert_eq!(
+            (part.target(), part.labels()),
+            (expected.target(), expected.labels())
+        );
+        assert_eq!(part.class_counts(), expected.class_counts());
+        let (own, expected) = (part.predictors(), expected.predictors());
+        assert_eq!(own.conventions(), expected.conventions());
+        assert_eq!(own.columns().len(), expected.columns().len());
+        for (own, expected) in own.columns().iter().zip(expected.columns()) {
+            assert_eq!(own.field(), expected.field());
+            assert!((0..rows.len()).all(|row| own.value(row) == expected.value(row)));
+        }
+        start += part.len();
+    }
+    assert_eq!(start, whole.len());
+    parts.len()
+}
+
 #[test]
 fn a_survey_settles_what_a_whole_read_would() {
-    let text = long_file("z;007;0,5;1.0");
-    let whole = read(&text);
-    let survey = Reader::new().survey_from(text.as_bytes(), None).unwrap();
-    assert_eq!(survey.conventions(), whole.conventions());
-    assert_eq!(survey.notes(), whole.notes());
+    assert!(survey_as_whole(&Reader::new(), &long_file("z;007;0,5;1.0"), &["id"]) > 1);
+}
+
+#[test]
+fn a_survey_forgets_rows_with_no_class_or_no_weight() {
+    let rows = "1,red,p,a,2\nNA,blue,q,b,3\n".repeat(5);
+    let text = format!("x,colour,leak,class,n\n{rows}3,green,p,NA,1\n4,grey,q,c,0\n5,pink,q,,1\n");
+    let reader = Reader::new().weight("n");
+    survey_as_whole(&reader, &text, &[]);
+    let survey = reader.survey_from(text.as_bytes(), None).unwrap();
+    let data = survey.datasets().unwrap().next().unwrap().unwrap();
+    assert_eq!(data.class_counts(), [10.0, 15.0]);
     assert_eq!(
-        survey.target(),
-        Dataset::classification(&whole, "class").unwrap().target()
+        data.predictors().columns()[1].field().levels(),
+        ["blue", "red"]
     );
-    assert_eq!(
-        (survey.findings()[0].kind(), survey.findings()[0].column()),
-        (FindingKind::Identifier, "id")
-    );
-    let batches: Vec<Table> = survey.batches().unwrap().map(Result::unwrap).collect();
-    assert!(batches.len() > 1);
-    for (at, name) in ["size", "amount", "class"].into_iter().enumerate() {
-        assert!(
-            batches
-                .iter()
-                .all(|batch| batch.columns()[at].field() == &survey.fields()[at])
-        );
-        let cells: Vec<f64> = batches
-            .iter()
-            .flat_map(|batch| batch.columns()[at].cells().to_vec())
-            .collect();
-        assert!(cells == *whole.column(name).unwrap().cells(), "{name}");
-    }
+    assert_eq!(survey.unlabelled(), 2);
+    assert_eq!(survey.findings()[0].kind(), FindingKind::GivesClassAway);
+}
+
+#[test]
+fn a_survey_passes_over_batches_with_no_class() {
+    let unlabelled = format!("{},\n", "t".repeat(1_000)).repeat(5_000);
+    let text = format!("x,class\n{unlabelled}u,$5\nv,$7\n");
+    assert_eq!(survey_as_whole(&Reader::new(), &text, &[]), 1);
+}
+
+#[test]
+fn a_survey_keeps_an_identifier_if_asked() {
+    let text = ",class\n1,a\n2,b\n";
+    survey_as_whole(&Reader::new(), text, &["column1"]);
+    survey_as_whole(&Reader::new().keep("column1"), text, &[]);
 }
 
 #[test]

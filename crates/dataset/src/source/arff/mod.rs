@@ -238,7 +238,7 @@ fn parse_row(
                 .text()?
                 .parse()
                 .ok()
-                .filter(|weight| (0.0..=1e15).contains(weight));
+                .filter(|weight| limits::WEIGHTS.contains(weight));
             (
                 values,
                 weight.ok_or_else(|| malformed("a weight must be a number from 0 to 1e15"))?,
