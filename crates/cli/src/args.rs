@@ -20,7 +20,7 @@ pub(crate) use deciding::{Deciding, Gates, announce};
 pub(crate) use judging::Judging;
 pub(crate) use learning::Learning;
 pub(crate) use presenting::{Presenting, json_object};
-pub(crate) use reading::{Reading, comma_list, numeric_field, texts};
+pub(crate) use reading::{Reading, comma_list, texts};
 
 /// Classifiers that people can read: naive Bayes, decision trees and rules
 #[derive(Parser)]

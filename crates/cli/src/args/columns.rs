@@ -1,7 +1,7 @@
 //! The flags that give columns their parts, and the loading of a table to learn from.
 
 use clap::Args;
-use clearcut_dataset::{Dataset, Field, Finding, FindingKind, Reader, Table};
+use clearcut_dataset::{Dataset, Field, Finding, FindingKind, Reader, Survey, Table};
 use clearcut_model::{Error, ErrorKind, Note};
 use clearcut_report::Target;
 
@@ -45,19 +45,13 @@ impl Columns {
 
     pub(crate) fn reader(&self) -> Reader {
         let reader = texts(&self.drop).fold(self.reading.reader(), Reader::drop);
+        let reader = texts(&self.weight).fold(reader, Reader::weight);
         texts(&self.keep).fold(reader, Reader::keep)
     }
 
     /// The whole table with its weights.
     pub(crate) fn table(&self, input: &Input) -> Result<Table, Error> {
-        let table = console::with_progress("reading", || input.table(&self.reader()))?;
-        self.weighted(table).map_err(|error| input.blame(error))
-    }
-
-    pub(crate) fn weighted(&self, table: Table) -> Result<Table, Error> {
-        self.weight
-            .as_ref()
-            .map_or(Ok(table.clone()), |weight| table.weighted_by(weight))
+        console::with_progress("reading", || input.table(&self.reader()))
     }
 
     /// The named target, or else the last column that has no other part.
@@ -105,19 +99,11 @@ impl Columns {
         })
     }
 
-    /// Reads a table of any size for a learner that takes batches, which means reading it twice.
-    pub(crate) fn load_in_batches(
-        &self,
-        input: &Input,
-    ) -> Result<(impl Iterator<Item = Result<Dataset, Error>>, Vec<Note>), Error> {
+    /// Surveys a table of any size, for a learner that then takes it in batches.
+    pub(crate) fn survey(&self, input: &Input) -> Result<(Survey, Vec<Note>), Error> {
         let survey = input.survey(&self.reader(), self.target.as_deref())?;
-        let (mut left_out, notes) = self.weigh(survey.findings());
-        left_out.retain(|name| survey.fields().iter().any(|field| field.name() == name));
-        let target = survey.target().name().to_owned();
-        let batches = survey
-            .batches()?
-            .map(move |batch| Dataset::classification(&batch?.without(&left_out)?, &target));
-        Ok((batches, [survey.notes(), &notes].concat()))
+        let notes = [survey.notes(), &self.weigh(survey.findings()).1].concat();
+        Ok((survey, notes))
     }
 
     /// The columns to leave out, and what to tell the user.

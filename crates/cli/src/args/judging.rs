@@ -15,7 +15,7 @@ use crate::{Outcome, console};
 pub(crate) struct Judging {
     /// How many rows each row stands for
     #[arg(long, value_name = "COL")]
-    pub(crate) weight: Option<String>,
+    weight: Option<String>,
     /// Leave out curves and their areas, so that a file of any size takes little memory
     #[arg(long)]
     no_curves: bool,
@@ -39,16 +39,13 @@ impl Judging {
     pub(crate) fn run(
         &self,
         data: &Input,
-        reader: &Reader,
+        reader: Reader,
         evaluate: impl FnOnce(Judge, Batches<'_>) -> Result<Evaluation, Error>,
     ) -> Result<Outcome, Error> {
         let mut notes: Vec<Note> = Vec::new();
-        let mut batches = data.batches(reader)?.map(|batch| {
-            let batch = batch?;
-            notes.extend_from_slice(batch.notes());
-            self.weight
-                .iter()
-                .try_fold(batch, |batch, weight| batch.weighted_by(weight))
+        let reader = texts(&self.weight).fold(reader, Reader::weight);
+        let mut batches = data.batches(&reader)?.inspect(|batch| {
+            notes.extend(batch.iter().flat_map(Table::notes).cloned());
         });
         let evaluation = console::with_progress("judging", || evaluate(self.judge(), &mut batches))
             .map_err(|error| data.blame(error))?;

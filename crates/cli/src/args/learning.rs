@@ -1,11 +1,11 @@
 //! The flags that say how models are fitted, and which rows are held out to judge them.
 
 use clap::Args;
-use clearcut_dataset::{Dataset, Field};
+use clearcut_dataset::{Dataset, Field, Reader};
 use clearcut_model::{Error, Note, Training};
 use clearcut_validation::Validation;
 
-use super::{Columns, Deciding, numeric_field, texts};
+use super::{Columns, Deciding, texts};
 use crate::input::Input;
 
 #[derive(Args)]
@@ -112,27 +112,11 @@ impl Learning {
             .map(|column| column.field().clone())
             .collect();
         fields.push(data.target().clone());
-        fields.extend(
-            self.columns
-                .weight
-                .as_deref()
-                .map(numeric_field)
-                .transpose()?,
-        );
-        let table = test.table(
-            &self
-                .columns
-                .reading
-                .reader_of_any_file()
-                .scoring(&fields, predictors.conventions()),
-        )?;
+        let reader = self.columns.reading.reader_of_any_file();
+        let reader = texts(&self.columns.weight).fold(reader, Reader::weight);
+        let table = test.table(&reader.scoring(&fields, predictors.conventions()))?;
         notes.extend_from_slice(table.notes());
-        Ok(validation.test(
-            &self
-                .columns
-                .weighted(table)
-                .map_err(|error| test.blame(error))?,
-        ))
+        Ok(validation.test(&table))
     }
 }
 

@@ -1,7 +1,7 @@
 //! The flags that say how a table is read.
 
 use clap::Args;
-use clearcut_dataset::{DateOrder, Decimal, Error, Field, Reader, Table};
+use clearcut_dataset::{DateOrder, Decimal, Field, Reader};
 use clearcut_model::Classifier;
 
 #[derive(Args)]
@@ -107,12 +107,6 @@ impl Reading {
         let fields: Vec<Field> = used.chain(extra).cloned().collect();
         self.reader().scoring(&fields, schema.conventions())
     }
-}
-
-/// The field with which to read a column of weights beside a model's own.
-pub(crate) fn numeric_field(name: &str) -> Result<Field, Error> {
-    let table = Table::builder().numeric(name, None::<f64>).build()?;
-    Ok(table.column(name)?.field().clone())
 }
 
 /// The values of an optional or repeated flag.

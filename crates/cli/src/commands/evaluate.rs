@@ -4,7 +4,7 @@ use clap::Args;
 use clearcut_model::Error;
 
 use crate::Outcome;
-use crate::args::{Judging, numeric_field};
+use crate::args::Judging;
 use crate::input::Input;
 
 /// Judge a saved model on labelled rows
@@ -24,16 +24,9 @@ pub(crate) struct Evaluate {
 impl Evaluate {
     pub(super) fn run(&self) -> Result<Outcome, Error> {
         let model = self.model.model()?;
-        let mut extra = vec![model.schema().target().clone()];
-        extra.extend(
-            self.judging
-                .weight
-                .as_deref()
-                .map(numeric_field)
-                .transpose()?,
-        );
-        let reader = self.judging.reading.reader_for(&model, &extra);
-        self.judging.run(&self.data, &reader, |judge, batches| {
+        let target = model.schema().target().clone();
+        let reader = self.judging.reading.reader_for(&model, &[target]);
+        self.judging.run(&self.data, reader, |judge, batches| {
             judge.model_in_batches(&model, batches)
         })
     }

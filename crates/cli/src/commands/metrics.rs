@@ -55,14 +55,14 @@ impl Metrics {
             .fold(columns, PredictionColumns::threshold);
 
         let labels = || std::iter::once(self.actual.as_str()).chain(predicted);
-        let numbers = || texts(&self.score).chain(texts(&self.judging.weight));
+        let numbers = || texts(&self.score);
         let reader = self
             .judging
             .reading
             .reader()
             .select(labels().chain(numbers()));
         let reader = numbers().fold(labels().fold(reader, Reader::nominal), Reader::numeric);
-        self.judging.run(&self.file, &reader, |judge, batches| {
+        self.judging.run(&self.file, reader, |judge, batches| {
             judge.predictions_in_batches(batches, &columns)
         })
     }

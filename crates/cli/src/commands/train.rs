@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use clearcut_dataset::Dataset;
 use clearcut_model::{
     BoxedLearner, Classifier, ClassifierExt, Error, ErrorKind, Note, Observer, Steps,
 };
@@ -84,22 +83,15 @@ impl Train {
     }
 
     fn needs_all_rows(&self) -> bool {
-        self.steps.is_some()
-            || !self.learning.skips_validation()
-            || self.learning.columns.weight.is_some()
+        self.steps.is_some() || !self.learning.skips_validation()
     }
 
     fn train_in_batches(&self, learner: &BoxedLearner) -> Result<Trained, Error> {
-        let (batches, notes) = self.learning.columns.load_in_batches(&self.data)?;
-        let mut unlabelled = 0;
-        let mut batches = batches.inspect(|batch| {
-            unlabelled += batch.as_ref().map_or(0, Dataset::unlabelled);
-        });
-        let model = learner.learn_batches(&mut batches, &self.learning.training());
-        drop(batches);
+        let (survey, notes) = self.learning.columns.survey(&self.data)?;
+        let model = learner.learn_batches(&mut survey.datasets()?, &self.learning.training());
         Ok(Trained {
             model: model.map_err(|error| self.data.blame(error))?,
-            unlabelled,
+            unlabelled: survey.unlabelled(),
             steps: None,
             evaluation: None,
             notes,
