@@ -1,6 +1,6 @@
 //! `cargo xtask alone`: each library depends only on what it may, and passes its tests by itself.
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use xshell::{Shell, cmd};
 
 use crate::workspace::{self, Package};
@@ -39,7 +39,12 @@ fn check_edges(library: &Package) -> Result<()> {
     Ok(())
 }
 
-pub(crate) fn run(_arguments: &[String]) -> Result<()> {
+pub(crate) fn run(arguments: &[String]) -> Result<()> {
+    let (verb, options): (&str, &[&str]) = match arguments {
+        [] => ("test", &[]),
+        [flag] if flag == "--lint" => ("clippy", &["--", "-D", "warnings"]),
+        _ => bail!("usage: cargo xtask alone [--lint]"),
+    };
     let shell = Shell::new()?;
     shell.change_dir(workspace::root());
     let cargo = env!("CARGO");
@@ -54,7 +59,7 @@ pub(crate) fn run(_arguments: &[String]) -> Result<()> {
         for feature in std::iter::once("").chain(features) {
             cmd!(
                 shell,
-                "{cargo} test --quiet --package {name} --no-default-features --features={feature}"
+                "{cargo} {verb} -q -p {name} --no-default-features --features={feature} {options...}"
             )
             .run()?;
         }
