@@ -1,11 +1,16 @@
 //! Dealing rows into folds for cross-validation.
 
+mod draws;
 mod fingerprint;
 mod groups;
+mod strata;
 #[cfg(test)]
 mod tests;
 
 use crate::{Dataset, Error, ErrorKind, Note};
+
+/// Weights could otherwise allow more folds than memory holds.
+const MOST_FOLDS_PAST_ROWS: usize = 1_000_000;
 
 /// A dataset dealt into two or more folds, numbered from 0. Each is held out in turn.
 ///
@@ -29,16 +34,23 @@ use crate::{Dataset, Error, ErrorKind, Note};
 pub struct Folds {
     data: Dataset,
     count: usize,
-    /// The fold that gets each row, or the first unit of its weight.
-    first: Vec<u32>,
-    dealt: Dealt,
+    /// In order of fold.
+    shares: Vec<Share>,
 }
 
+/// The part of a row's weight that one fold holds out.
 #[derive(Clone, Copy, Debug)]
-enum Dealt {
-    WholeRows,
-    /// A row's units of weight go to one fold after another.
-    UnitsOfWeight,
+struct Share {
+    fold: u32,
+    row: u32,
+    weight: f64,
+}
+
+impl Share {
+    fn whole(data: &Dataset, row: u32, fold: u32) -> Self {
+        let weight = data.weight(row as usize);
+        Self { fold, row, weight }
+    }
 }
 
 impl Folds {
@@ -46,34 +58,35 @@ impl Folds {
     /// evenly.
     ///
     /// Whole units of weight are dealt, so a row of weight 2 goes exactly where two such rows
-    /// would. A row lighter than 2 is never divided.
+    /// would, and equal rows scatter as if shuffled. A row lighter than 2 is never divided.
     pub fn stratified(data: &Dataset, count: usize, seed: u64) -> Result<Self, Error> {
-        let units_of = |row: usize| units(data.weight(row));
-        let available = (0..data.len()).map(units_of).fold(0, u64::saturating_add);
-        let count = possible_count(count, available, "rows")?;
-
-        let fingerprints = fingerprint::of_rows(data.predictors(), seed);
-        let mut deck: Vec<(u32, u64, u32)> = (data.labels().iter().zip(fingerprints).zip(0..))
-            .map(|((&class, fingerprint), row)| (class, fingerprint, row))
-            .collect();
-        let weight = |row: u32| data.weight(row as usize);
-        deck.sort_unstable_by(|a, b| {
-            let by_weight = || weight(a.2).total_cmp(&weight(b.2));
-            (a.0, a.1).cmp(&(b.0, b.1)).then_with(by_weight)
-        });
-
-        let mut first = vec![0; data.len()];
-        let mut next = 0;
-        for (_, _, row) in deck {
-            first[row as usize] = next as u32;
-            next = (next + units_of(row as usize)) % count as u64;
-        }
-        Ok(Self {
-            data: data.clone(),
+        let units: u64 = (0..data.len())
+            .map(|row| strata::units(data.weight(row)))
+            .sum();
+        let most = data.len().max(MOST_FOLDS_PAST_ROWS);
+        let count = possible_count(count.min(most), units, "rows")?;
+        Ok(Self::new(
+            data.clone(),
             count,
-            first,
-            dealt: Dealt::UnitsOfWeight,
-        })
+            strata::deal(data, count, seed),
+        ))
+    }
+
+    fn new(data: Dataset, count: usize, mut shares: Vec<Share>) -> Self {
+        shares.sort_unstable_by_key(|share| share.fold);
+        Self {
+            data,
+            count,
+            shares,
+        }
+    }
+
+    fn of_whole_rows(data: Dataset, count: usize, folds: impl IntoIterator<Item = u32>) -> Self {
+        let shares = (0..)
+            .zip(folds)
+            .map(|(row, fold)| Share::whole(&data, row, fold))
+            .collect();
+        Self::new(data, count, shares)
     }
 
     /// Deals `count` folds, or one for each group if there are fewer groups. Rows with one value
@@ -83,13 +96,8 @@ impl Folds {
         let groups = groups::gather(data, data.predictors().column(column)?, seed);
         let count = possible_count(count, groups.len() as u64, "groups")
             .map_err(|error| error.in_column(column))?;
-        let first = groups::deal(data, &groups, count);
-        Ok(Self {
-            data: data.without([column])?,
-            count,
-            first,
-            dealt: Dealt::WholeRows,
-        })
+        let folds = groups::deal(data, &groups, count);
+        Ok(Self::of_whole_rows(data.without([column])?, count, folds))
     }
 
     /// One fold for each value of `column`, in order of value. The column is left out of every
@@ -121,13 +129,7 @@ impl Folds {
         distinct.dedup();
         let count = possible_count(usize::MAX, distinct.len() as u64, "distinct folds")?;
         let fold_of = |value: &f64| distinct.partition_point(|other| other < value) as u32;
-        let first = values.iter().map(fold_of).collect();
-        Ok(Self {
-            data,
-            count,
-            first,
-            dealt: Dealt::WholeRows,
-        })
+        Ok(Self::of_whole_rows(data, count, values.iter().map(fold_of)))
     }
 
     /// The number of folds.
@@ -142,21 +144,17 @@ impl Folds {
 
     /// How much of each row's weight this fold holds out. The rest is for training.
     pub fn held_out(&self, fold: usize) -> Vec<f64> {
-        let count = self.count as u64;
-        let held_out = |(row, &first): (usize, &u32)| {
-            let weight = self.data.weight(row);
-            match self.dealt {
-                Dealt::UnitsOfWeight if weight >= 2.0 && fold < self.count => {
-                    let units = units(weight);
-                    let turn = (fold as u64 + count - u64::from(first)) % count;
-                    let dealt_here = units / count + u64::from(turn < units % count);
-                    dealt_here as f64 * (weight / units as f64)
-                }
-                _ if first as usize == fold => weight,
-                _ => 0.0,
-            }
-        };
-        self.first.iter().enumerate().map(held_out).collect()
+        let first = self
+            .shares
+            .partition_point(|share| (share.fold as usize) < fold);
+        let mut held_out = vec![0.0; self.data.len()];
+        for share in self.shares[first..]
+            .iter()
+            .take_while(|share| share.fold as usize == fold)
+        {
+            held_out[share.row as usize] = share.weight;
+        }
+        held_out
     }
 
     /// A view of what is left to learn from when this fold is held out.
@@ -190,10 +188,9 @@ impl Folds {
         let classes = self.data.classes();
         let mut home = vec![None; classes.len()];
         let mut spread = vec![false; classes.len()];
-        for (row, (&class, &fold)) in self.data.labels().iter().zip(&self.first).enumerate() {
-            let divided =
-                matches!(self.dealt, Dealt::UnitsOfWeight) && self.data.weight(row) >= 2.0;
-            spread[class as usize] |= *home[class as usize].get_or_insert(fold) != fold || divided;
+        for share in &self.shares {
+            let class = self.data.labels()[share.row as usize] as usize;
+            spread[class] |= *home[class].get_or_insert(share.fold) != share.fold;
         }
         let confined = (0..classes.len()).filter(|&class| home[class].is_some() && !spread[class]);
         let warning = |class: usize| {
@@ -204,11 +201,6 @@ impl Folds {
         };
         confined.map(warning).collect()
     }
-}
-
-/// The number of equal pieces in which a row of this weight is dealt.
-fn units(weight: f64) -> u64 {
-    (weight as u64).max(1)
 }
 
 fn possible_count(wanted: usize, available: u64, things: &str) -> Result<usize, Error> {

@@ -26,7 +26,7 @@ pub(super) fn gather(data: &Dataset, column: &Column, seed: u64) -> Vec<Group> {
         *group.class_weights.entry(class as usize).or_default() += data.weight(row);
     }
     let mut groups: Vec<Group> = shuffled.into_values().collect();
-    groups.sort_by_key(|group| Reverse(super::units(group.weight).ilog2()));
+    groups.sort_by_key(|group| Reverse(super::strata::units(group.weight).ilog2()));
     groups
 }
 

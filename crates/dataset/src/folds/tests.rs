@@ -116,6 +116,28 @@ fn a_weight_is_so_many_rows() {
     );
 }
 
+/// A fold's share of 1 row in 4 is hypergeometric, with a variance of n (1/4) (3/4) (1/5) (4/5).
+#[test]
+fn equal_rows_scatter_as_if_shuffled() {
+    for weight in [5.0, 100.0, 1e6] {
+        let rows: Vec<Row> = (0..4).map(|x| (x, "a", weight)).collect();
+        let total = 4.0 * weight;
+        let expected = total * (3.0 / 16.0) * (4.0 / 25.0) * total / (total - 1.0);
+        let mut variance = 0.0;
+        for seed in 0..200 {
+            let folds = stratified(&rows, 5, seed);
+            for held_out in (0..5).map(|fold| folds.held_out(fold)) {
+                assert_eq!(held_out.iter().sum::<f64>(), total / 5.0);
+                variance += (held_out[0] - weight / 5.0).powi(2) / 1000.0;
+            }
+        }
+        assert!(
+            (variance / expected - 1.0).abs() < 0.15,
+            "{variance} for {expected}"
+        );
+    }
+}
+
 #[test]
 fn a_vast_weight_is_dealt_at_once_and_a_light_row_is_never_divided() {
     let folds = stratified(&[(0, "a", 1e15), (1, "b", 1.5), (2, "c", 0.25)], 10, 1);
