@@ -1,9 +1,12 @@
 //! Estimates with their confidence intervals.
 
+use std::fmt;
+
 use serde::Serialize;
 use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 
-/// An estimate and its confidence interval.
+/// An estimate and its confidence interval. It prints with three decimals, unless the format
+/// gives a precision.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Interval {
     estimate: f64,
@@ -21,7 +24,7 @@ impl Interval {
     ///
     /// ```
     /// let interval = clearcut_metrics::Interval::wilson(9.0, 14.0, 0.95).unwrap();
-    /// assert_eq!(format!("{:.3} to {:.3}", interval.low(), interval.high()), "0.388 to 0.837");
+    /// assert_eq!(interval.to_string(), "0.643 (0.388 to 0.837)");
     /// ```
     pub fn wilson(successes: f64, total: f64, level: f64) -> Option<Self> {
         // Sums of fractional weights may pass their total by a rounding error.
@@ -99,6 +102,14 @@ impl Interval {
     /// The confidence level, such as 0.95.
     pub fn level(&self) -> f64 {
         self.level
+    }
+}
+
+impl fmt::Display for Interval {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (estimate, low, high) = (self.estimate, self.low, self.high);
+        let places = f.precision().unwrap_or(3);
+        write!(f, "{estimate:.places$} ({low:.places$} to {high:.places$})")
     }
 }
 

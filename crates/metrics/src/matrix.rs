@@ -2,6 +2,7 @@
 
 mod scores;
 mod tally;
+mod text;
 
 use std::borrow::Borrow;
 
@@ -14,7 +15,7 @@ use crate::labels::Labels;
 /// How often each actual class got each prediction. Rows are actual, and columns predicted.
 ///
 /// Labels are of any ordered type, and there may be up to 1,000. Weights are frequencies: 2 is
-/// two rows, and 0 is none. It is serialised as `labels` and `counts`.
+/// two rows, and 0 is none. It prints as a table, and is serialised as `labels` and `counts`.
 ///
 /// ```
 /// use clearcut_metrics::ConfusionMatrix;

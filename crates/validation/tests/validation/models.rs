@@ -1,0 +1,79 @@
+use clearcut_baseline::prelude::*;
+use clearcut_validation::Judge;
+
+use crate::{assert_close, bad_costs_five, counts, dataset, loans, warnings};
+
+#[test]
+fn an_unseen_class_is_an_error_and_a_missing_one_is_nothing() {
+    let model = OneR::new().fit(&dataset(&loans())).unwrap();
+    let table = Table::builder()
+        .nominal("class", [Some("bad"), Some("good "), Some("awful"), None])
+        .nominal("sign", ["red", "green", "red", "purple"])
+        .build();
+    let evaluation = Judge::new().model(&model, &table.unwrap()).unwrap();
+    assert_eq!(
+        evaluation.confusion_matrix().labels(),
+        ["bad", "good", "awful"]
+    );
+    assert_close(evaluation.accuracy(), 2.0 / 3.0);
+    assert!(
+        matches!(&warnings(&evaluation)[..], [only] if only.contains("never saw the class `awful`"))
+    );
+    assert!(
+        evaluation
+            .notes()
+            .iter()
+            .any(|note| note.to_string().starts_with("1 row has no actual class"))
+    );
+}
+
+#[test]
+fn a_model_is_priced_by_its_own_costs_unless_given_others() {
+    let training = Training::new().with_costs(bad_costs_five());
+    let model = OneR::new().fit_with(&dataset(&loans()), &training).unwrap();
+    assert_close(
+        Judge::new().model(&model, &loans()).unwrap().cost(),
+        (5.0 * 5.0 + 5.0) / 100.0,
+    );
+    let dearer = Judge::new().costs(Costs::new().set("bad", "good", 9.0));
+    assert_close(
+        dearer.model(&model, &loans()).unwrap().cost(),
+        (9.0 * 5.0 + 5.0) / 100.0,
+    );
+}
+
+#[test]
+fn batches_give_the_scores_of_the_whole() {
+    let model = OneR::new().fit(&dataset(&loans())).unwrap();
+    let rows: Vec<usize> = (0..100).rev().collect();
+    let batches = || rows.chunks(30).map(|rows| loans().take(rows));
+
+    let ranked = Judge::new().model_in_batches(&model, batches()).unwrap();
+    assert_close(ranked.roc_auc(), (25.0 / 30.0 + 65.0 / 70.0) / 2.0);
+
+    let streamed = Judge::new()
+        .no_curves()
+        .model_in_batches(&model, batches())
+        .unwrap();
+    assert_eq!(counts(&streamed), [[25.0, 5.0], [5.0, 65.0]]);
+    assert_close(
+        streamed.brier(),
+        (25.0 * 5.0 / 30.0 + 65.0 * 5.0 / 70.0) / 100.0,
+    );
+    assert!(streamed.roc_auc().is_none() && streamed.classes()[0].curves().is_none());
+}
+
+#[test]
+fn no_labelled_rows_is_an_error() {
+    let model = Majority::new().fit(&dataset(&loans())).unwrap();
+    assert!(
+        Judge::new()
+            .model(&model, &loans().take(&[]).unwrap())
+            .is_err()
+    );
+    assert!(
+        Judge::new()
+            .model(&model, &loans().without(["class"]).unwrap())
+            .is_err()
+    );
+}
