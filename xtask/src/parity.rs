@@ -1,4 +1,4 @@
-//! `cargo xtask parity`: our models against those of the real programs.
+//! `cargo xtask parity`: our models and scores against those of the real programs.
 
 mod agreement;
 mod answer;
@@ -6,6 +6,7 @@ mod case;
 mod check;
 mod compare;
 mod impurity;
+mod metrics;
 mod ours;
 mod references;
 mod rivals;
@@ -24,14 +25,19 @@ use anyhow::{Result, bail, ensure};
 use crate::workspace;
 use agreement::Outcome;
 
-/// Takes a folder of tables, by default `datasets/`, or `--store` to renew the stored answers.
+/// Compares the learners on `datasets/`, and the metrics. A folder of tables or `--metrics` does
+/// one of those alone, and `--store` renews the stored answers.
 pub(crate) fn run(arguments: &[String]) -> Result<()> {
     workspace::require_release_build()?;
     match arguments {
-        [] => compare_folder(&datasets()),
-        [flag] if flag == "--store" => stored::renew(&check::cases(&datasets())?),
+        [] => compare_folder(&datasets()).and(metrics::run()),
+        [flag] if flag == "--metrics" => metrics::run(),
+        [flag] if flag == "--store" => {
+            metrics::store()?;
+            stored::renew(&check::cases(&datasets())?)
+        }
         [folder] if !folder.starts_with('-') => compare_folder(Path::new(folder)),
-        _ => bail!("usage: cargo xtask parity [DIR | --store]"),
+        _ => bail!("usage: cargo xtask parity [DIR | --metrics | --store]"),
     }
 }
 
