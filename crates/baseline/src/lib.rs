@@ -3,6 +3,7 @@
 mod majority;
 mod one_r;
 
+pub use clearcut_model as model;
 pub use majority::{Majority, MajorityModel};
 pub use one_r::{OneR, OneRModel};
 

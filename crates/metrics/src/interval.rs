@@ -121,7 +121,7 @@ pub(crate) fn upper_point(level: f64) -> Option<f64> {
 
 /// The value that a standard normal variable stays below with this probability. `None` unless
 /// the probability is strictly between 0 and 1.
-pub fn normal_quantile(probability: f64) -> Option<f64> {
+pub(crate) fn normal_quantile(probability: f64) -> Option<f64> {
     (probability > 0.0 && probability < 1.0).then(|| Normal::standard().inverse_cdf(probability))
 }
 

@@ -18,7 +18,7 @@ pub use forecasts::Forecasts;
 pub use impurity::{
     entropy, entropy_after_split, gain_ratio, gini, gini_after_split, information_gain,
 };
-pub use interval::{Interval, normal_quantile};
+pub use interval::Interval;
 pub use losses::Losses;
 pub use matrix::ConfusionMatrix;
 pub use outcomes::Outcomes;

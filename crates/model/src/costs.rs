@@ -35,6 +35,12 @@ impl Costs {
         self.given.is_empty()
     }
 
+    /// Each cost that was set, after its actual and predicted classes.
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &str, f64)> {
+        (self.given.iter())
+            .map(|(actual, predicted, cost)| (actual.as_str(), predicted.as_str(), *cost))
+    }
+
     /// Every cost among `classes`, row by row: rows actual, columns predicted.
     pub fn matrix(&self, classes: &[String]) -> Result<Vec<f64>, Error> {
         let size = classes.len();

@@ -6,8 +6,8 @@ use clearcut_model::{Item, Row, Working, items};
 
 use crate::NaiveBayesModel;
 use crate::bins::bin_of;
+use crate::fitted::normalise;
 use crate::likelihood::Likelihood;
-use crate::model::normalise;
 
 /// The likelihoods of one of the row's cells.
 struct Factor<'a> {

@@ -6,13 +6,13 @@ mod cases;
 mod charts;
 mod explain;
 mod file;
+mod fitted;
 mod formula;
 mod frequencies;
 mod information;
 mod kernel;
 mod learners;
 mod likelihood;
-mod model;
 mod moments;
 mod normal;
 mod sections;
@@ -20,8 +20,9 @@ mod settings;
 mod summary;
 mod working;
 
+pub use clearcut_model as model;
+pub use fitted::NaiveBayesModel;
 pub use learners::{MultinomialBayes, NaiveBayes};
-pub use model::NaiveBayesModel;
 pub use settings::{Numeric, Variance};
 
 /// What it takes to read a table, fit a naive Bayes model, use it and save it.

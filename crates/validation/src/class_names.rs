@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use crate::Error;
 use crate::dataset::Column;
-use crate::model::ErrorKind;
+use crate::model::{Costs, ErrorKind};
 
 const MOST_CLASSES: usize = 1_000;
 
@@ -50,6 +50,16 @@ impl ClassNames {
     pub(crate) fn require(&self, label: &str) -> Result<usize, Error> {
         self.find(label)
             .ok_or_else(|| Error::unknown("class", label, &self.names))
+    }
+
+    /// The costs, with each class named as it is here.
+    pub(crate) fn respell(&self, costs: &Costs) -> Result<Costs, Error> {
+        let name = |label: &str| self.require(label).map(|class| &self.names[class]);
+        costs
+            .iter()
+            .try_fold(Costs::new(), |costs, (actual, predicted, cost)| {
+                Ok(costs.set(name(actual)?, name(predicted)?, cost))
+            })
     }
 
     pub(crate) fn find_or_add(&mut self, label: &str) -> Result<usize, Error> {

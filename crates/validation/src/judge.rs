@@ -75,8 +75,8 @@ impl Judge {
         Self { seed, ..self }
     }
 
-    /// Judges a model on rows that hold its target column. Rows of a class that it never saw are
-    /// errors.
+    /// Judges a model on rows that hold its target column. Rows of a class that it never saw count
+    /// as mistakes.
     pub fn model(
         &self,
         model: &(impl Classifier + ?Sized),
@@ -153,7 +153,7 @@ pub(crate) fn warn_of_unseen_classes(tally: &mut Tally, known: usize) {
     let unseen = &tally.classes.names()[known..];
     if !unseen.is_empty() {
         let message = format!(
-            "the model never saw {}, so those rows count as errors",
+            "the model never saw {}, so those rows count as mistakes",
             listed(unseen)
         );
         tally.notes.push(Note::warning(message));

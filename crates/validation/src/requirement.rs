@@ -93,8 +93,10 @@ impl Requirement {
     }
 
     fn check_key(&self, figures: &Figures, key: &str) -> Result<Check, Error> {
-        let value =
-            look_up(figures, key).ok_or_else(|| Error::unknown("score", key, figures.keys()))?;
+        let value = look_up(figures, key).ok_or_else(|| {
+            Error::unknown("score", key, figures.keys())
+                .with_advice("name a score by its key in the output of --json")
+        })?;
         let holds = |value: f64| match (value - self.bound).abs() <= Schema::TIE * self.bound.abs()
         {
             true => self.sign.ends_with('='),

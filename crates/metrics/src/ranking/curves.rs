@@ -5,9 +5,9 @@ use std::iter;
 use serde::Serialize;
 
 use super::{Counts, Ranking};
-use crate::interval::upper_point;
+use crate::interval::{normal_quantile, upper_point};
 use crate::outcomes::ratio;
-use crate::{Interval, Outcomes, normal_quantile};
+use crate::{Interval, Outcomes};
 
 /// A point on a curve, reached by predicting positive the rows that score its threshold or more.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]

@@ -1,9 +1,7 @@
 //! Seeded simulations: 95% intervals should hold the truth about 95% of the time, and tests at 5%
 //! should cry wolf no more than about that often. Run with `--nocapture` to see the shares.
 
-use clearcut_metrics::{
-    ConfusionMatrix, CorrectedTTest, Interval, McNemar, Ranking, normal_quantile,
-};
+use clearcut_metrics::{ConfusionMatrix, CorrectedTTest, Interval, McNemar, Ranking};
 use rand::rngs::Xoshiro256PlusPlus as Random;
 use rand::{RngExt, SeedableRng};
 use rand_distr::StandardNormal;
@@ -55,7 +53,7 @@ fn wilson_intervals_cover() {
 #[test]
 fn delong_intervals_cover() {
     // Unit normals this far apart have an area of 0.8.
-    let shift = normal_quantile(0.8).unwrap() * 2_f64.sqrt();
+    let shift = 0.841_621 * 2_f64.sqrt();
     let actual: Vec<bool> = (0..200).map(|row| row < 60).collect();
     let covered = share("ROC AUC", |random| {
         let score = |&positive: &bool| {

@@ -1,4 +1,4 @@
-use clearcut_metrics::{CorrectedTTest, Interval, McNemar, normal_quantile};
+use clearcut_metrics::{CorrectedTTest, Interval, McNemar};
 
 use crate::assert_close;
 
@@ -32,7 +32,6 @@ fn nonsense_has_no_answer() {
     }
     for level in [0.0, 1.0, 95.0, f64::NAN] {
         assert_eq!(Interval::wilson(1.0, 2.0, level), None);
-        assert_eq!(normal_quantile(level), None);
     }
     assert_eq!(Interval::wilson(3.0, 2.0, 0.95), None);
     assert_eq!(Interval::of_mean([(1.0, 1.0)], 0.95), None);

@@ -32,8 +32,9 @@ impl Evaluation {
             .map(|name| tally.classes.require(name))
             .transpose()?;
         let positive = order.iter().position(|&class| Some(class) == positive);
-        let costs = (!terms.costs.is_empty())
-            .then(|| terms.costs.matrix(matrix.labels()))
+        let given_costs = tally.classes.respell(terms.costs)?;
+        let costs = (!given_costs.is_empty())
+            .then(|| given_costs.matrix(matrix.labels()))
             .transpose()?;
 
         let mut rankings = tally.rankings.take().unwrap_or_default();
@@ -99,7 +100,7 @@ impl Evaluation {
             balanced_accuracy: matrix.balanced_accuracy(),
             kappa: matrix.kappa(),
             mcc: matrix.mcc(),
-            costs: costs.is_some().then(|| terms.costs.to_string()),
+            costs: costs.is_some().then(|| given_costs.to_string()),
             cost: costs_and_counts.as_ref().map(|cells| {
                 cells.iter().map(|(cost, count)| cost * count).sum::<f64>() / matrix.total()
             }),

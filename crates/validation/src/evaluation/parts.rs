@@ -142,9 +142,16 @@ pub struct Averages {
     recall: Option<f64>,
     specificity: Option<f64>,
     f1: Option<f64>,
+    /// A micro average has none, and so no keys for them that would read as undefined.
+    #[serde(flatten)]
+    areas: Option<Areas>,
+    left_out: BTreeMap<&'static str, Vec<String>>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+struct Areas {
     roc_auc: Option<f64>,
     average_precision: Option<f64>,
-    left_out: BTreeMap<&'static str, Vec<String>>,
 }
 
 impl Averages {
@@ -177,11 +184,13 @@ impl Averages {
                 matrix.average(average, Outcomes::specificity),
             ),
             f1: value("f1", matrix.average(average, Outcomes::f1)),
-            roc_auc: value("roc_auc", of_ranked(ClassScores::roc_auc)),
-            average_precision: value(
-                "average_precision",
-                of_ranked(ClassScores::average_precision),
-            ),
+            areas: (average != Average::Micro).then(|| Areas {
+                roc_auc: value("roc_auc", of_ranked(ClassScores::roc_auc)),
+                average_precision: value(
+                    "average_precision",
+                    of_ranked(ClassScores::average_precision),
+                ),
+            }),
             left_out,
         }
     }
@@ -195,10 +204,16 @@ impl Averages {
         specificity: Option<f64>,
         /// The average of the F1 scores.
         f1: Option<f64>,
-        /// The average of the ROC AUCs, if every class has scores. There is no micro average.
-        roc_auc: Option<f64>,
-        /// The average of the average precisions, likewise.
-        average_precision: Option<f64>,
+    }
+
+    /// The average of the ROC AUCs, if every class has scores. There is no micro average.
+    pub fn roc_auc(&self) -> Option<f64> {
+        self.areas?.roc_auc
+    }
+
+    /// The average of the average precisions, likewise.
+    pub fn average_precision(&self) -> Option<f64> {
+        self.areas?.average_precision
     }
 
     /// The JSON key of each average that left classes out as undefined, with those classes.

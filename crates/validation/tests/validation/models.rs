@@ -4,7 +4,7 @@ use clearcut_validation::Judge;
 use crate::{assert_close, bad_costs_five, counts, dataset, loans, warnings};
 
 #[test]
-fn an_unseen_class_is_an_error_and_a_missing_one_is_nothing() {
+fn an_unseen_class_is_a_mistake_and_a_missing_one_is_nothing() {
     let model = OneR::new().fit(&dataset(&loans())).unwrap();
     let table = Table::builder()
         .nominal("class", [Some("bad"), Some("good "), Some("awful"), None])

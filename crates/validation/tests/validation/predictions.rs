@@ -89,6 +89,19 @@ fn labels_that_almost_match_are_one_class() {
 }
 
 #[test]
+fn a_cost_may_spell_its_classes_either_way() {
+    for (one, zero) in [("1", "0"), ("1.0", "0.0")] {
+        let judge = Judge::new()
+            .positive(one)
+            .costs(Costs::new().set(one, zero, 5.0));
+        assert_eq!(
+            scores(judge, &["1.0", "0.0"], &[0.2, 0.1]).unwrap().cost(),
+            Some(2.5)
+        );
+    }
+}
+
+#[test]
 fn a_label_on_one_side_gets_a_warning_and_averages_say_what_they_left_out() {
     let evaluation = labels(&["a", "b", "b"], &["a", "B", "B"]).unwrap();
     let expected = [

@@ -71,6 +71,7 @@ fn a_slip_is_an_error_and_never_a_pass() {
         "accuracy>=NaN",
         "accuracy=>0.1",
         "kappa.x>0",
+        "micro.roc_auc>0",
     ] {
         assert!(check(Judge::new(), malformed).is_err(), "{malformed}");
     }
