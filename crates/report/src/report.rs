@@ -78,7 +78,8 @@ impl<'a> Report<'a> {
         self
     }
 
-    /// The steps of training, which the terminal never cuts short.
+    /// The steps of training, which the terminal never cuts short. Steps that are just the model's
+    /// working are shown once.
     pub fn steps(mut self, steps: &'a Working) -> Self {
         self.steps = Some(steps);
         self
@@ -129,5 +130,13 @@ impl<'a> Report<'a> {
     /// One page that needs no other file and makes no request.
     pub fn html(&self) -> String {
         page::render(self).into_string()
+    }
+
+    /// Compares text, because an undefined number does not equal itself.
+    pub(crate) fn steps_are_the_working(&self) -> bool {
+        self.steps.is_some_and(|steps| {
+            let working = self.model.and_then(Classifier::working);
+            working.is_some_and(|working| working.to_string() == steps.to_string())
+        })
     }
 }

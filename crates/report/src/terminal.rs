@@ -53,11 +53,17 @@ pub(crate) fn render(report: &Report<'_>, length: Length) -> String {
     if let Some(data) = report.data {
         screen.section("Data", [text(&data.details())]);
     }
-    if let Some(steps) = report.steps {
+    let steps_are_the_working = report.steps_are_the_working();
+    if let Some(steps) = report.steps.filter(|_| !steps_are_the_working) {
         screen.section("Steps", [text(steps)]);
     }
     if let Some(model) = report.model {
-        screen.model(model);
+        let working = model.working().as_ref().map(text);
+        let working = working.map(|text| match steps_are_the_working {
+            true => text,
+            false => screen.cut(text),
+        });
+        screen.model(model, working);
     }
     if let Some(rules) = report.rules {
         screen.section("Rules", [screen.cut(rules.to_string())]);
@@ -103,12 +109,11 @@ impl Screen {
         }
     }
 
-    fn model(&mut self, model: &dyn Classifier) {
+    fn model(&mut self, model: &dyn Classifier, working: Option<String>) {
         let structure = match model.diagram() {
             Some(diagram) => Some(self.tree(&diagram)),
             None => model.rules().map(|rules| self.cut(rules.to_string())),
         };
-        let working = model.working().map(|working| self.cut(text(&working)));
         self.section(&model::caption(model), structure.into_iter().chain(working));
     }
 

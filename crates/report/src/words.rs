@@ -30,6 +30,14 @@ pub(crate) fn listed(names: &[impl AsRef<str>]) -> String {
     }
 }
 
+/// At most `most` characters of `text`, the last of them an ellipsis if any were cut.
+pub(crate) fn shortened(text: &str, most: usize) -> String {
+    if text.chars().count() <= most {
+        return text.to_owned();
+    }
+    text.chars().take(most - 1).chain(['…']).collect()
+}
+
 /// A score that is a proportion.
 pub(crate) fn percent(score: Option<f64>) -> Item {
     score.map_or_else(|| "undefined".into(), Item::share)

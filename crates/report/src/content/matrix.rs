@@ -1,8 +1,13 @@
 //! A confusion matrix at any number of classes.
 
+use std::collections::HashSet;
+use std::iter::once;
+
 use clearcut_model::metrics::ConfusionMatrix;
 use clearcut_model::text::WIDTH;
 use clearcut_model::{Item, Working, items};
+
+use crate::words::shortened;
 
 /// Past this many classes, only the worst of the matrix and of the scores is shown.
 pub(crate) const MOST_CLASSES: usize = 40;
@@ -12,43 +17,54 @@ pub(crate) const WORST: usize = 20;
 
 type Matrix = ConfusionMatrix<String>;
 
+/// Where columns are numbered, names are cut to this length if that keeps them apart.
+const SHORT_NAME: usize = 18;
+
 pub(crate) fn matrix(matrix: &Matrix) -> Working {
+    const CORNER: &str = "actual ↓  predicted →";
     let labels = matrix.labels();
     if labels.len() > MOST_CLASSES {
         return commonest_mistakes(matrix);
     }
-    let corner = "actual ↓  predicted →";
     let widths = || labels.iter().map(|label| label.len().max(5) + 2);
-    let is_numbered = widths().sum::<usize>() + widths().fold(corner.len(), usize::max) > WIDTH;
-    let named = |(index, label): (usize, &String)| match is_numbered {
-        true => ((index + 1).to_string(), format!("{:02} {label}", index + 1)),
-        false => (label.clone(), label.clone()),
-    };
-    let (columns, names): (Vec<String>, Vec<String>) = labels.iter().enumerate().map(named).unzip();
-    let rows = matrix
-        .rows()
-        .zip(names)
-        .enumerate()
-        .map(|(actual, (counts, name))| {
-            let cell = |(predicted, &count): (usize, &f64)| match is_numbered
-                && count == 0.0
-                && predicted != actual
-            {
-                true => Item::from("·"),
-                false => Item::count(count),
-            };
-            [Item::from(name)]
-                .into_iter()
-                .chain(counts.iter().enumerate().map(cell))
-                .collect()
-        });
-    let corner = if is_numbered { "actual" } else { corner };
-    let mut working = Working::new();
-    working.heading(match is_numbered {
-        true => "Confusion matrix (columns are the predicted classes, by number)",
-        false => "Confusion matrix",
+    if widths().sum::<usize>() + widths().fold(CORNER.len(), usize::max) > WIDTH {
+        return numbered(matrix);
+    }
+    let rows = labels.iter().zip(matrix.rows()).map(|(label, counts)| {
+        let counts = counts.iter().copied().map(Item::count);
+        once(label.into()).chain(counts).collect()
     });
-    working.table([corner.to_owned()].into_iter().chain(columns), rows);
+    let mut working = Working::new();
+    working.heading("Confusion matrix");
+    working.table(once(CORNER).chain(labels.iter().map(String::as_str)), rows);
+    working
+}
+
+/// For classes whose names will not fit across the top. A dot is a mistake that was never made.
+fn numbered(matrix: &Matrix) -> Working {
+    let labels = matrix.labels();
+    let short: Vec<String> = labels
+        .iter()
+        .map(|label| shortened(label, SHORT_NAME))
+        .collect();
+    let are_distinct = short.iter().collect::<HashSet<_>>().len() == labels.len();
+    let names = if are_distinct { &short } else { labels };
+    let rows = matrix.rows().enumerate().map(|(actual, counts)| {
+        let cells = counts.iter().enumerate().map(|(predicted, &count)| {
+            if count == 0.0 && predicted != actual {
+                "·".into()
+            } else {
+                Item::count(count)
+            }
+        });
+        once(format!("{:02} {}", actual + 1, names[actual]).into())
+            .chain(cells)
+            .collect()
+    });
+    let numbers = (1..=labels.len()).map(|number| number.to_string());
+    let mut working = Working::new();
+    working.heading("Confusion matrix (columns are the predicted classes, by number)");
+    working.table(once("actual".to_owned()).chain(numbers), rows);
     working
 }
 

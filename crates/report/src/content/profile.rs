@@ -3,7 +3,7 @@
 use clearcut_model::dataset::{ColumnProfile, Field, Kind, Profile, Table};
 use clearcut_model::{Item, Working, items};
 
-use crate::words::counted;
+use crate::words::{counted, shortened};
 
 /// A column names this many of its commonest levels.
 const MOST_LEVELS: usize = 3;
@@ -66,9 +66,12 @@ fn values(column: &ColumnProfile, field: &Field) -> String {
     if let Some((low, high)) = column.range() {
         return format!("{} to {}", field.format(low), field.format(high));
     }
-    let level = |(name, count): &(String, f64)| match name.char_indices().nth(LONGEST_LEVEL) {
-        Some((end, _)) => format!("{}… ({})", &name[..end], Item::count(*count)),
-        None => format!("{name} ({})", Item::count(*count)),
+    let level = |(name, count): &(String, f64)| {
+        format!(
+            "{} ({})",
+            shortened(name, LONGEST_LEVEL),
+            Item::count(*count)
+        )
     };
     let levels = column.top_levels().iter().take(MOST_LEVELS).map(level);
     let more = (column.distinct() > MOST_LEVELS).then(|| "…".to_owned());

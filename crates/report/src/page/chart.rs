@@ -1,8 +1,9 @@
 //! A [`Chart`] as a figure: lines, bars, or a shaded table where bars would be too many.
 
 use clearcut_export::palette;
+use clearcut_model::dataset::Kind;
 use clearcut_model::text::visible;
-use clearcut_model::{Chart, ChartKind, Item};
+use clearcut_model::{Chart, ChartKind, Item, Schema};
 use maud::{Markup, html};
 
 use super::plot::{Frame, plot};
@@ -35,11 +36,11 @@ impl Colors<'_> {
     }
 }
 
-pub(super) fn charts(charts: &[Chart], colors: Colors<'_>) -> Markup {
+pub(super) fn charts(charts: &[Chart], schema: &Schema) -> Markup {
     let shown = &charts[..charts.len().min(MOST_CHARTS)];
     let (first, rest) = shown.split_at(shown.len().min(UNFOLDED_CHARTS));
     let figures =
-        |charts: &[Chart]| html! { .figures { @for chart in charts { (figure(chart, colors)) } } };
+        |charts: &[Chart]| html! { .figures { @for chart in charts { (figure(chart, schema)) } } };
     html! {
         (figures(first))
         @if !rest.is_empty() {
@@ -70,7 +71,20 @@ pub(super) fn bar(length: f64, color: &str, label: &Item) -> Markup {
     html! { .bar { i style=(format!("--length:{length:.3};background:{color}")) {} (label) } }
 }
 
-fn figure(chart: &Chart, colors: Colors<'_>) -> Markup {
+/// A chart that is named after a column of dates or times has them along its x axis.
+fn frame<'a>(chart: &Chart, schema: &'a Schema) -> Frame<'a> {
+    let field = schema
+        .fields()
+        .iter()
+        .find(|field| field.name() == chart.title());
+    let dated = field.filter(|field| matches!(field.kind(), Kind::Date | Kind::Timestamp));
+    dated.map_or(Frame::Fitted, Frame::Dated)
+}
+
+fn figure(chart: &Chart, schema: &Schema) -> Markup {
+    let colors = Colors {
+        classes: schema.classes(),
+    };
     let (body, is_wide) = match chart.kind() {
         ChartKind::Bars { categories, .. } => {
             let grid = Grid::new(chart, categories);
@@ -89,7 +103,7 @@ fn figure(chart: &Chart, colors: Colors<'_>) -> Markup {
             };
             (body, is_table && grid.categories.len() > 5)
         }
-        _ => (plot(chart, Frame::Fitted, colors), false),
+        _ => (plot(chart, frame(chart, schema), colors), false),
     };
     html! { figure.wide[is_wide] { figcaption { (visible(chart.title())) } (body) } }
 }

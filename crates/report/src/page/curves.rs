@@ -17,7 +17,7 @@ struct Kind {
     title: &'static str,
     axes: (&'static str, &'static str),
     hint: &'static str,
-    frame: Frame,
+    frame: Frame<'static>,
     points: fn(&Curves) -> Vec<(f64, f64)>,
 }
 

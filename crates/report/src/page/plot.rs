@@ -1,5 +1,6 @@
 //! Line charts as SVG.
 
+use clearcut_model::dataset::Field;
 use clearcut_model::text::visible;
 use clearcut_model::{Chart, Item};
 use maud::{Markup, html};
@@ -20,25 +21,30 @@ const MARKED_POINTS: usize = 25;
 /// The series after these would only hide them.
 const MOST_SERIES: usize = 30;
 
+/// About how wide a digit of an axis is drawn.
+const DIGIT: f64 = 6.5;
+
 type Point = (f64, f64);
 
 /// The extent of a plot.
 #[derive(Clone, Copy)]
-pub(super) enum Frame {
+pub(super) enum Frame<'a> {
     /// Whatever holds the points.
     Fitted,
+    /// The same, where x is a cell of this column of dates or times.
+    Dated(&'a Field),
     /// From 0 to 1 both ways.
     Unit,
     /// The same, with a dotted line where x equals y.
     UnitWithDiagonal,
 }
 
-pub(super) fn plot(chart: &Chart, frame: Frame, colors: Colors<'_>) -> Markup {
+pub(super) fn plot(chart: &Chart, frame: Frame<'_>, colors: Colors<'_>) -> Markup {
     let series = || chart.series().take(MOST_SERIES).enumerate();
     let points = || series().flat_map(|(_, (_, points))| finite(points));
     let (x, y) = match frame {
         Frame::Unit | Frame::UnitWithDiagonal => (Axis::over([0.0, 1.0]), Axis::over([0.0, 1.0])),
-        Frame::Fitted => (
+        Frame::Fitted | Frame::Dated(_) => (
             Axis::over(points().map(|point| point.0)),
             Axis::over(points().map(|point| point.1).chain([0.0])),
         ),
@@ -47,7 +53,7 @@ pub(super) fn plot(chart: &Chart, frame: Frame, colors: Colors<'_>) -> Markup {
     let dashes = |index: usize| DASHES[index % DASHES.len()];
     html! {
         svg.plot viewBox="0 0 324 248" role="img" aria-label=(visible(chart.title())) {
-            (axes(&x, &y, chart.axes()))
+            (x_axis(&x, chart.axes().0, frame)) (y_axis(&y, chart.axes().1))
             @if let Frame::UnitWithDiagonal = frame {
                 line.reference x1=(LEFT) y1=(BOTTOM) x2=(RIGHT) y2=(TOP) {}
             }
@@ -88,20 +94,48 @@ fn pixel((x, y): Point) -> Point {
     (between(LEFT, RIGHT, x), between(BOTTOM, TOP, y))
 }
 
-fn axes(x: &Axis, y: &Axis, (x_label, y_label): (&str, &str)) -> Markup {
+fn x_axis(axis: &Axis, title: &str, frame: Frame<'_>) -> Markup {
+    let (title, labels): (&str, Vec<String>) = match frame {
+        Frame::Dated(field) => (
+            field.name(),
+            axis.ticks
+                .iter()
+                .map(|tick| field.format(tick.round()))
+                .collect(),
+        ),
+        _ => (
+            title,
+            axis.ticks.iter().map(|&tick| axis.label(tick)).collect(),
+        ),
+    };
+    // Labels that would touch are thinned out, starting clear of the edge.
+    let room = (RIGHT - LEFT) / (labels.len() - 1) as f64;
+    let longest = labels.iter().map(String::len).max().unwrap_or(0);
+    let stride = (longest as f64 * DIGIT / room) as usize + 1;
+    let is_labelled =
+        |index: usize| stride == 1 || (index % stride == 1 && index + 1 < labels.len());
     html! {
-        @for tick in &x.ticks {
-            @let at = pixel((x.share(*tick), 0.0)).0;
+        @for (index, &tick) in axis.ticks.iter().enumerate() {
+            @let at = pixel((axis.share(tick), 0.0)).0;
             line.grid x1=(at) x2=(at) y1=(TOP) y2=(BOTTOM) {}
-            text x=(at) y=(BOTTOM + 15.0) text-anchor="middle" { (x.label(*tick)) }
+            @if is_labelled(index) {
+                text x=(at) y=(BOTTOM + 15.0) text-anchor="middle" { (labels[index]) }
+            }
         }
-        @for tick in &y.ticks {
-            @let at = pixel((0.0, y.share(*tick))).1;
+        text x=((LEFT + RIGHT) / 2.0) y=(BOTTOM + 34.0) text-anchor="middle" { (visible(title)) }
+    }
+}
+
+fn y_axis(axis: &Axis, title: &str) -> Markup {
+    html! {
+        @for &tick in &axis.ticks {
+            @let at = pixel((0.0, axis.share(tick))).1;
             line.grid x1=(LEFT) x2=(RIGHT) y1=(at) y2=(at) {}
-            text x=(LEFT - 5.0) y=(at) dy="4" text-anchor="end" { (y.label(*tick)) }
+            text x=(LEFT - 5.0) y=(at) dy="4" text-anchor="end" { (axis.label(tick)) }
         }
-        text x=((LEFT + RIGHT) / 2.0) y=(BOTTOM + 34.0) text-anchor="middle" { (visible(x_label)) }
-        text transform="rotate(-90)" x=(-(TOP + BOTTOM) / 2.0) y="10" text-anchor="middle" { (visible(y_label)) }
+        text transform="rotate(-90)" x=(-(TOP + BOTTOM) / 2.0) y="10" text-anchor="middle" {
+            (visible(title))
+        }
     }
 }
 

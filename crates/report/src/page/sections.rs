@@ -8,7 +8,7 @@ use clearcut_model::{Classifier, Explanation, Item, Note, Working};
 use clearcut_validation::{Comparison, Evaluation};
 use maud::{Markup, html};
 
-use super::chart::{Colors, NEUTRAL, bar, charts};
+use super::chart::{NEUTRAL, bar, charts};
 use super::curves::curves;
 use super::matrix::matrix;
 use super::ranking::ranking;
@@ -53,7 +53,7 @@ pub(super) fn sections(report: &Report<'_>) -> Vec<Section> {
         ("Quality", report.evaluation.map(scores)),
         ("What matters", fitted.and_then(importances)),
         ("Working", laid_out(fitted.and_then(Classifier::working))),
-        ("Steps", report.steps.map(working)),
+        ("Steps", report.steps.filter(|_| !report.steps_are_the_working()).map(working)),
         ("Learners", laid_out(report.learners.map(model::learners))),
         ("Columns", laid_out(table.map(|(table, summary)| profile::columns(table, summary)))),
         ("What looks wrong", laid_out(table.map(|(_, summary)| profile::findings(summary)))),
@@ -96,11 +96,11 @@ fn answer(row: &Explanation) -> Markup {
 
 /// A chart that is named after a column takes the place that its importance earns.
 fn own_charts(model: &dyn Classifier) -> Option<Markup> {
-    let (mut all, classes) = (model.charts(), model.schema().classes());
+    let mut all = model.charts();
     let columns = model::importances(model).into_iter().map(|(name, _)| name);
     let places: HashMap<&str, usize> = columns.zip(0..).collect();
     all.sort_by_key(|chart| places.get(chart.title()).copied().unwrap_or(usize::MAX));
-    (!all.is_empty()).then(|| charts(&all, Colors { classes }))
+    (!all.is_empty()).then(|| charts(&all, model.schema()))
 }
 
 fn importances(model: &dyn Classifier) -> Option<Markup> {

@@ -4,6 +4,7 @@ use clearcut_decision_tree::Id3;
 use clearcut_model::dataset::Profile;
 use clearcut_model::prelude::*;
 use clearcut_model::{Diagram, DiagramNode, Note, Row, Saved, Schema};
+use clearcut_naive_bayes::NaiveBayes;
 use clearcut_report::{Cells, Length, Report, Target, note_text, rules_csv, rules_markdown};
 
 use crate::{assert_says, plain, weather};
@@ -67,6 +68,25 @@ fn the_weather_tree_is_the_textbooks() {
         assert_says(&text, phrase);
     }
     assert_eq!(report.html().matches("class=\"answer\"").count(), 5);
+}
+
+#[test]
+fn steps_that_are_the_working_are_shown_once_and_whole() {
+    let columns = (0..40).fold(Table::builder(), |table, column| {
+        table.nominal(&format!("c{column}"), ["up", "down"])
+    });
+    let table = columns.nominal("class", ["a", "b"]).build().unwrap();
+    let (data, mut steps) = (Dataset::classification(&table, "class"), Steps::new());
+    let model = NaiveBayes::new().learn(&data.unwrap(), &Training::new(), &mut steps);
+    let model = model.unwrap();
+    let alone = Report::new("").model(&model);
+    let with_steps = alone.clone().steps(steps.working());
+    assert!(plain(&alone, Length::Short).contains("--full"));
+    assert_eq!(
+        plain(&with_steps, Length::Short),
+        plain(&alone, Length::Full)
+    );
+    assert_eq!(with_steps.html(), alone.html());
 }
 
 #[test]
