@@ -4,7 +4,7 @@
 mod chromium;
 
 use std::fmt::Write;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use xshell::{Shell, cmd};
@@ -49,18 +49,24 @@ pub(crate) fn run(arguments: &[String]) -> Result<()> {
     let shell = Shell::new()?;
     let clearcut = match arguments.first() {
         Some(path) => std::path::absolute(path)?,
-        None => build(&shell)?,
+        None => workspace::clearcut()?,
     };
     let scratch = tempfile::tempdir()?;
     shell.change_dir(scratch.path());
     write_tables(&shell)?;
-    for (number, (command, expected)) in PAGES.into_iter().enumerate() {
-        let (words, page) = (command.split(' '), format!("{number}.html"));
-        cmd!(shell, "{clearcut} {words...} --html {page}")
-            .quiet()
-            .ignore_stdout()
-            .run()?;
-        let complaints = chromium::complaints(&shell, &page, expected)?;
+    let mut pages = Vec::new();
+    for (command, expected) in PAGES {
+        let words = command.split(' ');
+        cmd!(shell, "{clearcut} {words...} --html page.html").output()?;
+        pages.push((shell.read_file("page.html")?, expected));
+    }
+    // A check that passes a spoiled page proves nothing.
+    let spoiled = FAULTS.map(|(text, spoiled, _)| (pages[0].0.replace(text, spoiled), pages[0].1));
+    pages.extend(spoiled);
+
+    let complaints = chromium::complaints(&shell, &pages)?;
+    let (of_sound, of_spoiled) = complaints.split_at(PAGES.len());
+    for ((command, _), complaints) in PAGES.iter().zip(of_sound) {
         ensure!(
             complaints.is_empty(),
             "the page of `{command}`:\n{}",
@@ -68,20 +74,14 @@ pub(crate) fn run(arguments: &[String]) -> Result<()> {
         );
         println!("ok  {command}");
     }
-    notice_faults(&shell)?;
+    for ((_, spoiled, expected), complaints) in FAULTS.iter().zip(of_spoiled) {
+        ensure!(
+            complaints.iter().any(|text| text.contains(expected)),
+            "no complaint of `{expected}` on a page with `{spoiled}`: {complaints:?}"
+        );
+    }
+    println!("ok  {} faults put in on purpose were noticed", FAULTS.len());
     parse_dot(&shell, &clearcut)
-}
-
-fn build(shell: &Shell) -> Result<PathBuf> {
-    let (cargo, manifest) = (env!("CARGO"), workspace::root().join("Cargo.toml"));
-    cmd!(
-        shell,
-        "{cargo} build --package clearcut --manifest-path {manifest}"
-    )
-    .run()?;
-    Ok(workspace::metadata()?
-        .target_directory
-        .join("debug/clearcut"))
 }
 
 fn write_tables(shell: &Shell) -> Result<()> {
@@ -90,10 +90,11 @@ fn write_tables(shell: &Shell) -> Result<()> {
     }
     // The class alternates both ways, so that a full tree needs a leaf for each of the 600 pairs.
     let mut awkward = String::from("\"pipe \"\"size\"\" <mm>\",part,class\n");
-    let awkward_sizes = ["<script>", "\"nut, bolt\"", "it's", r"a\b", "</svg>"].map(String::from);
+    let awkward_sizes =
+        ["<script>", "\"nut, bolt\"", "it's", r"a\b", r"c\", "</svg>"].map(String::from);
     let sizes = awkward_sizes
         .into_iter()
-        .chain((5..24).map(|size| format!("size {size}")));
+        .chain((6..24).map(|size| format!("size {size}")));
     for (index, size) in sizes.enumerate() {
         for part in 0..25 {
             let class = ["R&D", "<b>"][(index + part) % 2];
@@ -109,24 +110,6 @@ fn write_tables(shell: &Shell) -> Result<()> {
     Ok(shell.write_file("scores.csv", scores)?)
 }
 
-/// A check that passes a spoiled page proves nothing.
-fn notice_faults(shell: &Shell) -> Result<()> {
-    let page = shell.read_file("0.html")?;
-    for (text, replacement, expected) in FAULTS {
-        shell.write_file("spoiled.html", page.replace(text, replacement))?;
-        let complaints = chromium::complaints(shell, "spoiled.html", PAGES[0].1)?;
-        let is_noticed = complaints
-            .iter()
-            .any(|complaint| complaint.contains(expected));
-        ensure!(
-            is_noticed,
-            "no complaint of `{expected}` on a page with `{replacement}`: {complaints:?}"
-        );
-    }
-    println!("ok  {} faults put in on purpose were noticed", FAULTS.len());
-    Ok(())
-}
-
 fn parse_dot(shell: &Shell, clearcut: &Path) -> Result<()> {
     let dot = cmd!(shell, "{clearcut} export awkward.json --to dot").read()?;
     let draw = |dot: &str| cmd!(shell, "dot -Tsvg").stdin(dot).ignore_stderr().read();
@@ -135,6 +118,7 @@ fn parse_dot(shell: &Shell, clearcut: &Path) -> Result<()> {
         "&lt;script&gt;",
         "pipe &quot;size&quot; &lt;mm&gt;",
         r"a\b",
+        r"= c\<",
         "R&amp;D",
     ] {
         ensure!(svg.contains(text), "Graphviz did not draw `{text}`");

@@ -1,7 +1,6 @@
 //! Runs the exported SQL on the real engines, and compares their answers with the models' own.
 
 mod counted;
-mod graphviz;
 mod jobs;
 #[path = "../../crates/export/tests/export/trials.rs"]
 mod trials;
@@ -33,7 +32,6 @@ pub(crate) fn run(arguments: &[String]) -> Result<()> {
     if dialects.is_empty() {
         dialects = Dialect::ALL.to_vec();
     }
-    graphviz::check()?;
     let mut faults = 0;
     for dialect in dialects {
         faults += check(dialect, size)?;
@@ -55,7 +53,9 @@ fn check(dialect: Dialect, size: Size) -> Result<usize> {
     let folder = tempfile::tempdir()?;
     let folder = folder.path();
     jobs::write(&trials, dialect, folder)?;
-    counted::write_raw_rows(folder)?;
+    if dialect == Dialect::Spark {
+        counted::write_raw_rows(folder)?;
+    }
     let packages: &[&str] = match dialect {
         Dialect::Sqlite => install("sqlite3", "/usr/bin/sqlite3").map(|()| &["pyarrow"])?,
         Dialect::Postgres => install("postgresql", "/usr/lib/postgresql").map(|()| &["pyarrow"])?,
@@ -90,6 +90,7 @@ fn trials_for(dialect: Dialect, size: Size) -> Fallible<Vec<Trial>> {
         _ => 20,
     };
     let mut all = trials::awkward_text(CATALOG)?;
+    all.extend(trials::borrowed_names(CATALOG)?);
     all.push(trials::misread_cuts(CATALOG)?);
     for seed in 0..tables {
         all.extend(trials::random(CATALOG, seed)?);

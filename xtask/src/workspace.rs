@@ -37,6 +37,17 @@ pub(crate) fn require_release_build() -> Result<()> {
     Ok(())
 }
 
+/// Builds the command line, and returns its path.
+pub(crate) fn clearcut() -> Result<PathBuf> {
+    let shell = Shell::new()?;
+    shell.change_dir(root());
+    let cargo = env!("CARGO");
+    cmd!(shell, "{cargo} build --quiet --package clearcut")
+        .quiet()
+        .run()?;
+    Ok(metadata()?.target_directory.join("debug/clearcut"))
+}
+
 /// What cargo says of the workspace.
 #[derive(Deserialize)]
 pub(crate) struct Metadata {

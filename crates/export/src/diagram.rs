@@ -6,7 +6,8 @@ mod mermaid;
 mod svg;
 
 use clearcut_model::text::visible;
-use clearcut_model::{Diagram, DiagramNode};
+use clearcut_model::{Diagram, DiagramNode, Item};
+use unicode_width::UnicodeWidthStr;
 
 pub use dot::dot;
 pub use mermaid::mermaid;
@@ -16,6 +17,9 @@ use crate::palette;
 
 /// A node names the shares of at most this many classes.
 const NAMED_CLASSES: usize = 3;
+
+/// Shares that take more columns than this get a line each, which keeps nodes narrow.
+const WIDEST_SHARES: usize = 22;
 
 /// The words and colours of one node.
 struct Label {
@@ -30,12 +34,10 @@ struct Label {
 impl Label {
     fn new(diagram: &Diagram, node: &DiagramNode) -> Self {
         let shares = shares(node);
-        let rows = (node.counts().iter().sum::<f64>() * 100.0).round() / 100.0;
-        let details = [
-            Some(largest_shares(diagram, &shares)).filter(|text| !text.is_empty()),
-            Some(format!("{rows} row{}", if rows == 1.0 { "" } else { "s" })),
-            node.note().map(|note| visible(note).into()),
-        ];
+        let rows = Item::count(node.counts().iter().sum()).to_string();
+        let mut details = largest_shares(diagram, &shares);
+        details.push(format!("{rows} row{}", if rows == "1" { "" } else { "s" }));
+        details.extend(node.note().map(|note| visible(note).into()));
         let certainty = shares.get(node.class()).copied().unwrap_or(0.0);
         let (heading, fill, stroke) = match node.question() {
             Some(question) => (visible(question).into(), "#ffffff".into(), "#6b7280".into()),
@@ -47,7 +49,7 @@ impl Label {
         };
         Self {
             heading,
-            details: details.into_iter().flatten().collect(),
+            details,
             fill,
             stroke,
         }
@@ -71,8 +73,8 @@ fn shares(node: &DiagramNode) -> Vec<f64> {
     node.counts().iter().map(share).collect()
 }
 
-/// Such as `yes 64%, no 36%`.
-fn largest_shares(diagram: &Diagram, shares: &[f64]) -> String {
+/// One line such as `yes 64%, no 36%`, or a line for each class if that would be too wide.
+fn largest_shares(diagram: &Diagram, shares: &[f64]) -> Vec<String> {
     let mut present: Vec<usize> = (0..shares.len()).filter(|&c| shares[c] > 0.0).collect();
     present.sort_by(|&a, &b| shares[b].total_cmp(&shares[a]));
     let named = if present.len() > NAMED_CLASSES {
@@ -89,7 +91,12 @@ fn largest_shares(diagram: &Diagram, shares: &[f64]) -> String {
         let share = others.iter().map(|&class| shares[class]).sum();
         parts.push(format!("{} others {}", others.len(), percent(share)));
     }
-    parts.join(", ")
+    let line = parts.join(", ");
+    if (1..=WIDEST_SHARES).contains(&line.width()) {
+        vec![line]
+    } else {
+        parts
+    }
 }
 
 /// A whole percentage that never rounds a mixed node to a pure one.

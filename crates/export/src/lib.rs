@@ -4,5 +4,6 @@ mod diagram;
 pub mod palette;
 mod sql;
 
+pub use clearcut_model as model;
 pub use diagram::{dot, mermaid, svg};
 pub use sql::{Dialect, sql};

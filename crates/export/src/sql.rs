@@ -41,6 +41,7 @@ pub fn sql(
     let formula = model.formula().ok_or_else(no_sql)?;
     formula.check(schema)?;
     let inputs = Inputs::new(schema, &formula, dialect);
+    names::check_inputs(&inputs)?;
     let outputs = names::outputs(schema, dialect)?;
     let from = names::table(table, dialect)?;
 

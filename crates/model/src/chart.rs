@@ -15,6 +15,9 @@ pub enum ChartKind {
 }
 
 /// Named series of points, with a title and axis labels.
+///
+/// A title that is a column's name says that x is a cell of that column, and a series that is named
+/// after a class gets that class's colour.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Chart {
     title: String,

@@ -110,6 +110,13 @@ fn usable(model: &impl Classifier) -> Result<(), Error> {
             )?;
         }
     }
+    if let Some(formula) = model.formula() {
+        let by_formula = formula.probabilities(model, &rows)?;
+        ensure(
+            close(&by_formula, &scores(model, &rows)?).is_ok(),
+            "the formula, and so the SQL, gives other probabilities than the model",
+        )?;
+    }
     let importances = model.importances().unwrap_or_default();
     ensure(
         importances.iter().all(|importance| importance.is_finite()),

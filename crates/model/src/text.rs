@@ -81,7 +81,7 @@ impl fmt::Display for Block {
 
 impl Block {
     /// Whether a blank line stands between this block and the `next`, when laid out as text.
-    pub fn is_apart_from(&self, next: &Self) -> bool {
+    fn is_apart_from(&self, next: &Self) -> bool {
         !matches!(
             (self, next),
             (Self::Heading { .. }, Self::Line { .. } | Self::Table { .. })
@@ -90,6 +90,7 @@ impl Block {
     }
 }
 
+/// Headings start at the margin, and all else is indented.
 impl fmt::Display for Working {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut previous: Option<&Block> = None;

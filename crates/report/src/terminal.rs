@@ -2,7 +2,7 @@
 
 use anstyle::{AnsiColor, Style};
 use clearcut_model::text::{WIDTH, wrap};
-use clearcut_model::{Block, Classifier, Diagram, Explanation, Item, Note, Working};
+use clearcut_model::{Classifier, Diagram, Explanation, Item, Note, Working};
 
 use crate::content::{comparison, explanation, matrix, model, profile, quality};
 use crate::shape::Shape;
@@ -159,19 +159,15 @@ impl Screen {
 
 /// As the working displays itself, but with its headings in bold.
 fn text(working: &Working) -> String {
-    let mut text = String::new();
-    let mut previous: Option<&Block> = None;
-    for block in working.blocks() {
-        if previous.is_some_and(|previous| previous.is_apart_from(block)) {
-            text.push('\n');
-        }
-        text += &match block {
-            Block::Heading { .. } => styled(&block.to_string(), HEADING),
-            _ => block.to_string(),
-        };
-        previous = Some(block);
-    }
-    text
+    let line = |line: &str| match line.starts_with([' ', '\n']) {
+        true => line.to_owned(),
+        false => styled(line, HEADING),
+    };
+    working
+        .to_string()
+        .split_inclusive('\n')
+        .map(line)
+        .collect()
 }
 
 /// Styles each line by itself, so that cutting the text anywhere leaves no style open.

@@ -59,6 +59,7 @@ def count_rows(spark: SparkSession) -> None:
     raw.createOrReplaceTempView("raw")
     counted = spark.sql("SELECT *, COUNT(*) AS n FROM raw GROUP BY ALL").repartition(3)
     counted.write.csv(str(FOLDER / "counted-csv"), header=True)
+    counted.write.parquet(str(FOLDER / "counted-parquet"))
 
 
 with (

@@ -68,9 +68,9 @@ function* largeTree(page) {
   if (visibleLeaves(page).length > 100) yield "a large tree does not start folded";
 }
 
-function report(frame, expected) {
+function complaintsOf(frame) {
   const parts = { "500 leaves": largeTree, tree, rules, text, curves };
-  const wanted = Object.keys(parts).filter((name) => expected.includes(name));
+  const wanted = Object.keys(parts).filter((name) => frame.name.split(",").includes(name));
   const complaints = [];
   for (const check of [everyPage, ...wanted.map((name) => parts[name])]) {
     try {
@@ -79,5 +79,10 @@ function report(frame, expected) {
       complaints.push(`${check.name}: ${error.message}`);
     }
   }
+  return complaints;
+}
+
+function report() {
+  const complaints = all(document, "iframe").map(complaintsOf);
   document.querySelector("pre").textContent = JSON.stringify(complaints);
 }

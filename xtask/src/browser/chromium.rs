@@ -1,6 +1,6 @@
-//! Opens a local page in headless Chromium, in a frame beside the script that checks it.
+//! Opens pages in one headless Chromium, each in a frame beside the script that checks it.
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use xshell::{Shell, cmd};
 
 const CHECKS: &str = include_str!("checks.js");
@@ -19,13 +19,17 @@ const FLAGS: [&str; 10] = [
     "--dump-dom",
 ];
 
-/// What is wrong with `page`, a file in the shell's folder that should have the `expected` parts.
-pub(super) fn complaints(shell: &Shell, page: &str, expected: &[&str]) -> Result<Vec<String>> {
-    let expected = serde_json::to_string(expected)?;
-    let harness = format!(
-        "<!doctype html><meta charset=utf-8><script>{CHECKS}</script><pre></pre>\
-         <iframe src='{page}' width=375 height=700 onload='report(this, {expected})'></iframe>"
+/// What is wrong with each page, given as its text and the parts that it should have.
+pub(super) fn complaints(shell: &Shell, pages: &[(String, &[&str])]) -> Result<Vec<Vec<String>>> {
+    let file = |number: usize| format!("page-{number}.html");
+    let mut harness = format!(
+        "<!doctype html><meta charset=utf-8><script>{CHECKS}</script><body onload=report()><pre></pre>"
     );
+    for (number, (page, expected)) in pages.iter().enumerate() {
+        let (file, expected) = (file(number), expected.join(","));
+        shell.write_file(&file, page)?;
+        harness += &format!("<iframe src={file} name='{expected}' width=375 height=700></iframe>");
+    }
     shell.write_file("harness.html", harness)?;
     let profile = tempfile::tempdir()?;
     let folder = profile.path();
@@ -48,9 +52,15 @@ pub(super) fn complaints(shell: &Shell, page: &str, expected: &[&str]) -> Result
     let (report, _) = rest
         .split_once("</pre>")
         .context("Chromium printed half a page")?;
-    let mut complaints: Vec<String> = serde_json::from_str(report)
+    let mut complaints: Vec<Vec<String>> = serde_json::from_str(report)
         .with_context(|| format!("the checks did not finish:\n{log}"))?;
-    let console = log.lines().filter(|line| line.contains(":CONSOLE"));
-    complaints.extend(console.map(|line| format!("on the console: {line}")));
+    ensure!(complaints.len() == pages.len(), "some pages were not tried");
+    // A message may run over several lines, and ends by naming its source.
+    for message in log.split(":CONSOLE").skip(1) {
+        let message = message.split("\n[").next().unwrap_or(message);
+        let page = (0..pages.len()).find(|&number| message.contains(&file(number)));
+        let page = page.with_context(|| format!("on the console: {message}"))?;
+        complaints[page].push(format!("on the console: {message}"));
+    }
     Ok(complaints)
 }

@@ -4,12 +4,14 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use clearcut_dataset::{Dataset, Table};
-use clearcut_model::{Classifier, ClassifierExt};
+use clearcut_dataset::Table;
+use clearcut_model::{Classifier, ClassifierExt, Entry};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
+use xshell::{Shell, cmd};
 
 use crate::learners::CATALOG;
+use crate::workspace;
 
 const ROWS: usize = 5000;
 
@@ -26,30 +28,39 @@ pub(super) fn write_raw_rows(folder: &Path) -> Result<()> {
     Ok(fs::write(folder.join("raw.csv"), text)?)
 }
 
-/// Prints how each learner did, and returns the number whose two models differ.
+/// Trains as a user would, on each of Spark's folders of part files. Prints how the learners did,
+/// and returns the number of models that differ from those of the raw rows.
 pub(super) fn judge(folder: &Path) -> Result<usize> {
     let raw = Table::read(folder.join("raw.csv"))?;
-    let counted = Table::read(folder.join("counted-csv"))?.weighted_by("n")?;
-    ensure!(counted.len() < raw.len() / 2, "Spark counted nothing");
+    let groups = Table::read(folder.join("counted-csv"))?.len();
+    ensure!(groups < ROWS / 2, "Spark counted nothing");
+    let (shell, clearcut) = (Shell::new()?, workspace::clearcut()?);
+    shell.change_dir(folder);
     let mut faults = 0;
-    for entry in CATALOG.entries() {
-        let fit = |table: &Table| {
-            CATALOG
-                .learner(entry.name())?
-                .fit(&Dataset::classification(table, "class")?)
+    for learner in CATALOG.entries().iter().map(Entry::name) {
+        // Only counts suit the multinomial model.
+        let dropped = (learner == "multinomial-bayes").then_some("--drop=plan");
+        let train = |data: &[&str]| -> Result<Box<dyn Classifier>> {
+            cmd!(
+                shell,
+                "{clearcut} train {data...} -l {learner} {dropped...}"
+            )
+            .args(["--target=class", "--folds=0", "--output=model.json"])
+            .output()?;
+            Ok(CATALOG.load(folder.join("model.json"))?)
         };
-        if !are_alike(&fit(&raw)?, &fit(&counted)?, &raw)? {
-            faults += 1;
-            println!(
-                "  FAILED {}: the counted rows give another model",
-                entry.name()
-            );
+        let expected = train(&["raw.csv"])?;
+        for parts in ["counted-csv", "counted-parquet"] {
+            if !are_alike(&expected, &train(&[parts, "--weight=n"])?, &raw)? {
+                faults += 1;
+                println!("  FAILED {learner}: {parts} gives another model");
+            }
         }
     }
-    let (groups, learners) = (counted.len(), CATALOG.entries().len());
+    let models = 2 * CATALOG.entries().len();
     println!(
-        "  {ROWS} rows counted into {groups}: {} of {learners} learners give the same model",
-        learners - faults
+        "  {ROWS} rows counted into {groups}, as CSV and as Parquet: {} of {models} models are the same",
+        models - faults
     );
     Ok(faults)
 }

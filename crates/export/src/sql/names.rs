@@ -6,6 +6,7 @@ use clearcut_model::text::visible;
 use clearcut_model::{Error, Schema};
 
 use super::Dialect;
+use super::inputs::Inputs;
 
 /// The quoted name of a table, which dots may qualify.
 pub(super) fn table(name: &str, dialect: Dialect) -> Result<String, Error> {
@@ -18,14 +19,41 @@ pub(super) fn table(name: &str, dialect: Dialect) -> Result<String, Error> {
         .join("."))
 }
 
-/// The quoted names `predicted` and `p_<class>`. Fails if the engine could not tell one from
-/// another, or from a column that the model was trained on.
-pub(super) fn outputs(schema: &Schema, dialect: Dialect) -> Result<Vec<String>, Error> {
-    let key = |name: &str| match dialect {
+/// What the engine knows a quoted name by.
+fn key(name: &str, dialect: Dialect) -> String {
+    match dialect {
         Dialect::Postgres => name.to_owned(),
         Dialect::Sqlite | Dialect::DuckDb => name.to_ascii_lowercase(),
         Dialect::Spark => name.to_lowercase(),
-    };
+    }
+}
+
+/// Fails if the engine could take another of the training table's columns for one that is read.
+pub(super) fn check_inputs(inputs: &Inputs<'_>) -> Result<(), Error> {
+    let (schema, dialect) = (inputs.schema, inputs.dialect);
+    let names = inputs.iter().map(|input| input.field.name());
+    let read: HashMap<String, &str> = names.map(|name| (key(name, dialect), name)).collect();
+    for field in schema.fields().iter().chain([schema.target()]) {
+        let twin = read.get(&key(field.name(), dialect));
+        if let Some(twin) = twin.filter(|&&twin| twin != field.name()) {
+            let advice = "rename or --drop one of them, and train again";
+            return Err(confusion(field.name(), twin, dialect).with_advice(advice));
+        }
+    }
+    Ok(())
+}
+
+fn confusion(name: &str, other: &str, dialect: Dialect) -> Error {
+    let (name, other) = (visible(name), visible(other));
+    dialect.refusal(format!(
+        "it would take `{name}` and `{other}` for one column"
+    ))
+}
+
+/// The quoted names `predicted` and `p_<class>`. Fails if the engine could not tell one from
+/// another, or from a column that the model was trained on.
+pub(super) fn outputs(schema: &Schema, dialect: Dialect) -> Result<Vec<String>, Error> {
+    let key = |name: &str| key(name, dialect);
     let probabilities = schema.classes().iter().map(|class| format!("p_{class}"));
     let names: Vec<String> = std::iter::once("predicted".into())
         .chain(probabilities)
@@ -34,9 +62,7 @@ pub(super) fn outputs(schema: &Schema, dialect: Dialect) -> Result<Vec<String>, 
     let mut taken = HashMap::new();
     for name in &names {
         if let Some(other) = taken.insert(key(name), name) {
-            let (name, other) = (visible(name), visible(other));
-            let reason = format!("it would take `{other}` and `{name}` for one column");
-            return Err(dialect.refusal(reason).with_advice(recode));
+            return Err(confusion(other, name, dialect).with_advice(recode));
         }
     }
     for field in schema.fields() {

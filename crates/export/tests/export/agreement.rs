@@ -22,6 +22,11 @@ fn awkward_text_stays_text() -> Fallible {
 }
 
 #[test]
+fn columns_may_have_the_querys_own_names() -> Fallible {
+    agree(&trials::borrowed_names(CATALOG)?)
+}
+
+#[test]
 fn large_models_fit() -> Fallible {
     let trials = trials::large(CATALOG)?;
     assert!(trials[0].model.size().leaves() > Some(1200));

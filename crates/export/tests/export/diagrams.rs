@@ -70,7 +70,10 @@ fn nodes_show_their_class_shares() -> Fallible {
         &["a".into(), "b".into()],
         DiagramNode::new(&[999.0, 1.0], 0),
     );
-    assert!(dot(&nearly_pure).contains("a >99%, b <1%"));
+    assert!(dot(&nearly_pure).contains(r"a >99%, b <1%\n1,000 rows"));
+    let long_names = ["alternarialeaf-spot".into(), "brown-spot".into()];
+    let long_names = Diagram::new(&long_names, DiagramNode::new(&[3.0, 1.0], 0));
+    assert!(dot(&long_names).contains(r"alternarialeaf-spot 75%\nbrown-spot 25%"));
     Ok(())
 }
 

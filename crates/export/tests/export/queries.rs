@@ -92,6 +92,16 @@ fn names_that_an_engine_would_confuse_or_alter_are_refused() {
             "column `P_a` would clash",
             "sqlite duckdb spark",
         ),
+        (
+            "size,Size,class\n1,5,a\n2,3,b\n",
+            "`size` and `Size` for one column",
+            "sqlite duckdb spark",
+        ),
+        (
+            "Class,class\n1,a\n2,b\n",
+            "`class` and `Class` for one column",
+            "sqlite duckdb spark",
+        ),
         ("${a},class\n1,a\n2,b\n", "Spark would substitute", "spark"),
         (
             "x\u{1b}[1m,class\n1,a\n2,b\n",

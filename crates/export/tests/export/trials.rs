@@ -239,10 +239,27 @@ pub(crate) fn awkward_text(catalog: Catalog<'_>) -> Fallible<Vec<Trial>> {
         .nominal("class\n*/ ${a} \\", rows.map(|row| classes[row % 7 % 4]))
         .build()?;
     let data = Dataset::classification(&table, "class\n*/ ${a} \\")?;
-    let learners = ["id3", VARIANTS[0], VARIANTS[1], "naive-bayes"];
+    let names = catalog.entries().iter().map(|entry| entry.name());
+    // Only counts suit the multinomial model.
+    let learners = names.filter(|&name| name != "multinomial-bayes");
     learners
-        .iter()
+        .chain(VARIANTS[..2].iter().copied())
         .map(|learner| trial(catalog, learner, "awkward text", &data, 80))
+        .collect()
+}
+
+/// Columns that are named as the query's own values and tables are, or as keywords.
+pub(crate) fn borrowed_names(catalog: Catalog<'_>) -> Fallible<Vec<Trial>> {
+    let random = &mut ChaCha8Rng::seed_from_u64(1);
+    let names = "t x1_t original answer value json total best branch_1 step_1 p1_a true null";
+    let table = names.split(' ').fold(Table::builder(), |table, name| {
+        table.numeric(name, (0..60).map(|_| f64::from(random.random_range(0..9))))
+    });
+    let table = table.nominal("class", (0..60).map(|row| ["a", "b"][row % 2]));
+    let data = Dataset::classification(&table.build()?, "class")?;
+    [VARIANTS[0], VARIANTS[1], "multinomial-bayes"]
+        .iter()
+        .map(|learner| trial(catalog, learner, "borrowed names", &data, 40))
         .collect()
 }
 

@@ -10,6 +10,9 @@ use crate::Item;
 /// Stands before every column, so it also indents the table.
 const GAP: &str = "  ";
 
+/// Columns of numbers that are no wider than this may stand a single space apart.
+const SLIM: usize = 4;
+
 /// Words are never wrapped narrower than this.
 const NARROWEST: usize = 32;
 
@@ -22,7 +25,9 @@ pub(super) fn write(
     let mut columns: Vec<Column> = (0..count)
         .map(|index| Column::new(header.get(index), rows.iter().map(|row| row.get(index))))
         .collect();
-    narrow(&mut columns);
+    if !close_up(&mut columns) {
+        narrow(&mut columns);
+    }
     let is_headed = header.iter().any(|name| !name.is_empty());
     for (index, panel) in panels(&columns).iter().enumerate() {
         if index > 0 {
@@ -32,7 +37,10 @@ pub(super) fn write(
             write_row(f, panel, |column| column.name.clone())?;
             write_row(f, panel, |column| "─".repeat(column.width))?;
         }
-        (0..rows.len()).try_for_each(|row| write_row(f, panel, |c| c.cells[row].clone()))?;
+        let says_more = |row: usize| panel[1..].iter().any(|c| !c.cells[row].is_empty());
+        for row in (0..rows.len()).filter(|&row| index == 0 || says_more(row)) {
+            write_row(f, panel, |column| column.cells[row].clone())?;
+        }
     }
     Ok(())
 }
@@ -41,6 +49,7 @@ struct Column {
     name: String,
     cells: Vec<String>,
     is_numeric: bool,
+    gap: &'static str,
     width: usize,
     /// The width of its widest number, which must not wrap.
     least_width: usize,
@@ -71,6 +80,7 @@ impl Column {
         Self {
             width: widths.fold(name.width(), usize::max),
             is_numeric: longest_tail.is_some(),
+            gap: GAP,
             name,
             cells,
             least_width,
@@ -86,6 +96,22 @@ impl Column {
 fn tail(number: &str) -> usize {
     let start = number.find('/').or_else(|| number.find(['.', 'e']));
     start.map_or(0, |start| number.len() - start)
+}
+
+fn filled<'a>(columns: impl IntoIterator<Item = &'a Column>) -> usize {
+    columns.into_iter().map(|c| c.gap.len() + c.width).sum()
+}
+
+/// Halves the gaps in a wide grid of small numbers, if that makes it fit.
+fn close_up(columns: &mut [Column]) -> bool {
+    let excess = filled(&*columns).saturating_sub(WIDTH);
+    let grid = columns.get_mut(1..).unwrap_or_default();
+    let helps =
+        (1..=grid.len()).contains(&excess) && grid.iter().all(|c| c.is_numeric && c.width <= SLIM);
+    if helps {
+        grid.iter_mut().for_each(|column| column.gap = " ");
+    }
+    helps
 }
 
 /// Narrows the widest columns until the table fits, or as far as they go.
@@ -105,13 +131,20 @@ fn panels(columns: &[Column]) -> Vec<Vec<&Column>> {
     let Some((first, others)) = columns.split_first() else {
         return Vec::new();
     };
+    let fits = |panel: &[&Column], column| filled(panel.iter().copied().chain([column])) <= WIDTH;
     let (mut panels, mut panel) = (Vec::new(), vec![first]);
     for column in others {
-        let filled: usize = panel.iter().map(|c| GAP.len() + c.width).sum();
-        if filled + GAP.len() + column.width > WIDTH && panel.len() > 1 {
+        if panel.len() > 1 && !fits(&panel, column) {
             panels.push(std::mem::replace(&mut panel, vec![first]));
         }
         panel.push(column);
+    }
+    // A last column that would stand alone takes its neighbour with it.
+    if let Some(previous) = panels.last_mut().filter(|previous| previous.len() > 3)
+        && panel.len() == 2
+        && let Some(neighbour) = previous.pop_if(|neighbour| fits(&panel, neighbour))
+    {
+        panel.insert(1, neighbour);
     }
     panels.push(panel);
     panels
@@ -129,9 +162,9 @@ fn write_row(
             let text = cell.get(index).map_or("", String::as_str);
             let padding = " ".repeat(column.width.saturating_sub(text.width()));
             if column.is_numeric {
-                line.extend([GAP, &padding, text]);
+                line.extend([column.gap, &padding, text]);
             } else {
-                line.extend([GAP, text, &padding]);
+                line.extend([column.gap, text, &padding]);
             }
         }
         writeln!(f, "{}", line.trim_end())?;

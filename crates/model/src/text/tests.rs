@@ -69,6 +69,19 @@ fn a_wide_table_folds_and_loses_nothing() {
 }
 
 #[test]
+fn a_later_panel_has_two_columns_and_no_empty_row() {
+    let header = ["name", "a", "b", "c", "d"];
+    let mut full = items!["full"];
+    full.resize(5, "x".repeat(25).into());
+    let rows = [full, items!["short", "1", "2", "", ""]];
+    let text = Working::new().table(header, rows).to_string();
+    let (_, second) = text.split_once("\n\n").unwrap();
+    let words: Vec<&str> = second.split_whitespace().collect();
+    assert_eq!(words[..3], ["name", "c", "d"]);
+    assert!(second.contains("full") && !second.contains("short"));
+}
+
+#[test]
 fn a_tree_shows_each_test_and_answer() {
     let root = DiagramNode::new(&[5.0, 9.0], 1).with_question("windy");
     let mut tree = Diagram::new(&["no".into(), "yes".into()], root.with_note("gaps go up"));

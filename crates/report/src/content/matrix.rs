@@ -6,6 +6,7 @@ use std::iter::once;
 use clearcut_model::metrics::ConfusionMatrix;
 use clearcut_model::text::WIDTH;
 use clearcut_model::{Item, Working, items};
+use unicode_width::UnicodeWidthStr;
 
 use crate::words::shortened;
 
@@ -26,9 +27,9 @@ pub(crate) fn matrix(matrix: &Matrix) -> Working {
     if labels.len() > MOST_CLASSES {
         return commonest_mistakes(matrix);
     }
-    let widths = || labels.iter().map(|label| label.len().max(5) + 2);
-    if widths().sum::<usize>() + widths().fold(CORNER.len(), usize::max) > WIDTH {
-        return numbered(matrix);
+    let widths = || labels.iter().map(|label| label.width().max(5) + 2);
+    if widths().sum::<usize>() + widths().fold(CORNER.width() + 2, usize::max) > WIDTH {
+        return grid(matrix);
     }
     let rows = labels.iter().zip(matrix.rows()).map(|(label, counts)| {
         let counts = counts.iter().copied().map(Item::count);
@@ -40,16 +41,17 @@ pub(crate) fn matrix(matrix: &Matrix) -> Working {
     working
 }
 
-/// For classes whose names will not fit across the top. A dot is a mistake that was never made.
-fn numbered(matrix: &Matrix) -> Working {
+/// For many classes, or long names. A dot is a mistake that was never made.
+fn grid(matrix: &Matrix) -> Working {
     let labels = matrix.labels();
-    let short: Vec<String> = labels
-        .iter()
-        .map(|label| shortened(label, SHORT_NAME))
-        .collect();
-    let are_distinct = short.iter().collect::<HashSet<_>>().len() == labels.len();
-    let names = if are_distinct { &short } else { labels };
-    let rows = matrix.rows().enumerate().map(|(actual, counts)| {
+    let (key, columns, names) = if labels.iter().all(|label| label.width() <= 2) {
+        ("", labels.to_vec(), labels.to_vec())
+    } else {
+        let numbers = (1..=labels.len()).map(|number| number.to_string());
+        (", by number", numbers.collect(), numbered(labels))
+    };
+    let rows = matrix.rows().zip(names).enumerate();
+    let rows = rows.map(|(actual, (counts, name))| {
         let cells = counts.iter().enumerate().map(|(predicted, &count)| {
             if count == 0.0 && predicted != actual {
                 "·".into()
@@ -57,15 +59,24 @@ fn numbered(matrix: &Matrix) -> Working {
                 Item::count(count)
             }
         });
-        once(format!("{:02} {}", actual + 1, names[actual]).into())
-            .chain(cells)
-            .collect()
+        once(name.into()).chain(cells).collect()
     });
-    let numbers = (1..=labels.len()).map(|number| number.to_string());
     let mut working = Working::new();
-    working.heading("Confusion matrix (columns are the predicted classes, by number)");
-    working.table(once("actual".to_owned()).chain(numbers), rows);
+    working.heading(format!(
+        "Confusion matrix (columns are the predicted classes{key})"
+    ));
+    working.table(once("actual".to_owned()).chain(columns), rows);
     working
+}
+
+fn numbered(labels: &[String]) -> Vec<String> {
+    let short = labels.iter().map(|label| shortened(label, SHORT_NAME));
+    let short: Vec<String> = short.collect();
+    let are_distinct = short.iter().collect::<HashSet<_>>().len() == labels.len();
+    let names = (1..).zip(if are_distinct { &short } else { labels });
+    names
+        .map(|(number, name)| format!("{number:02} {name}"))
+        .collect()
 }
 
 pub(crate) fn commonest_mistakes(matrix: &Matrix) -> Working {

@@ -12,6 +12,9 @@ use crate::words::{largest, percent, range};
 /// Of a longer list, the page holds the rules that take the most rows.
 const MOST_RULES: usize = 1000;
 
+/// A longer list scrolls within a frame, so that the rest of the page stays in reach.
+const UNFRAMED_RULES: usize = 20;
+
 pub(super) fn rules(rules: &RuleList) -> Markup {
     let rows: Vec<f64> = rules.iter().map(|rule| rule.rows()).collect();
     let mut shown = largest(&rows, MOST_RULES);
@@ -26,7 +29,7 @@ pub(super) fn rules(rules: &RuleList) -> Markup {
                 code { "clearcut rules --full" } " prints them all."
             }
         }
-        .scroll.tall { table.sortable {
+        .scroll.tall[shown.len() > UNFRAMED_RULES] { table.sortable {
             thead { tr {
                 th.number { button type="button" { "Rule" } }
                 @for name in ["If", "Then"] { th { button type="button" { (name) } } }

@@ -44,32 +44,36 @@ fn paragraphs(report: &Report<'_>) -> Vec<Vec<String>> {
 fn introduction(fitted: &dyn Classifier) -> String {
     let schema = fitted.schema();
     format!(
-        "{}, trained on {} to predict {}.",
+        "{}, trained on {} to predict “{}”.",
         model::caption(fitted),
         counted(schema.class_counts().iter().sum(), "row", "rows"),
         schema.target().name(),
     )
 }
 
+/// Where mistakes have costs, they and not accuracy are what the answers are judged by.
 fn verdict(evaluation: &Evaluation) -> Vec<String> {
-    let constant = evaluation.best_constant();
-    let mut sentences = vec![format!(
-        "Judged from {}, {} of the answers are right, against {} for always answering {}.",
-        evaluation.method(),
-        Item::share(evaluation.accuracy()),
-        Item::share(constant.accuracy()),
-        constant.class(),
-    )];
-    if evaluation.cost().is_some() {
-        let [cost, mark] = [evaluation.cost(), constant.cost()].map(decimal);
-        sentences.push(format!("The mean cost of a row is {cost}, against {mark}."));
-    }
+    let (constant, method) = (evaluation.best_constant(), evaluation.method());
+    let (accuracy, always) = (Item::share(evaluation.accuracy()), constant.class());
+    let mut sentences = vec![match evaluation.cost() {
+        None => format!(
+            "Judged from {method}, {accuracy} of the answers are right, against {} for always \
+             answering “{always}”.",
+            Item::share(constant.accuracy()),
+        ),
+        cost => format!(
+            "Judged from {method}, mistakes cost {} a row on average, against {} for always \
+             answering “{always}”.",
+            decimal(cost),
+            decimal(constant.cost()),
+        ),
+    }];
     let positive = evaluation
         .positive()
         .and_then(|name| evaluation.class(name));
     if let Some((name, Some(recall))) = positive.map(|class| (class.name(), class.recall())) {
         sentences.push(format!(
-            "Of the rows that are {name}, {} are found.",
+            "Of the rows that are “{name}”, {} are found.",
             Item::share(recall)
         ));
     }
@@ -88,7 +92,7 @@ fn tiles(evaluation: &Evaluation) -> Markup {
             format!("95% interval {range}")
         }
     };
-    let always = format!("always answering {}", constant.class());
+    let always = format!("always answering “{}”", constant.class());
     html! { dl.tiles {
         @if evaluation.cost().is_some() {
             (tile("Cost per row", decimal(evaluation.cost()), likely(range(evaluation.cost_interval(), decimal))))

@@ -57,6 +57,15 @@ fn a_matrix_of_26_classes_is_whole() {
     let text = plain(&Report::new("").evaluation(&ring(26)), Length::Short);
     assert_says(&text, "01 class-0000 1 1 · ·");
     assert_eq!(text.matches('·').count(), 26 * 24);
+    assert_eq!(text.matches("01 class-0000").count(), 1, "it is folded");
+}
+
+#[test]
+fn short_names_head_their_own_columns() {
+    let letters: Vec<String> = ('A'..='Z').map(String::from).collect();
+    let evaluation = judged(&letters, &letters);
+    let text = plain(&Report::new("").evaluation(&evaluation), Length::Short);
+    assert_says(&text, &format!("actual {}", letters.join(" ")));
 }
 
 #[test]
