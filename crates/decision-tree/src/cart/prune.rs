@@ -19,6 +19,12 @@ pub(super) fn prune(
     let complexities = Complexities::new(&draft.vertices, draft.schema, growth.alpha);
     let (rungs, mut table): (Vec<f64>, Vec<Subtree>) =
         complexities.ladder(&draft.vertices).into_iter().unzip();
+    // Multiplying by the root's risk and dividing again may have changed the last digit.
+    if let Some(last) = table.last_mut()
+        && rungs.last() == growth.alpha.as_ref()
+    {
+        last.cp = settings.cp;
+    }
     let errors = validation.map(|validation| validation.errors(&rungs));
     for (subtree, errors) in table.iter_mut().zip(errors.unwrap_or_default()) {
         subtree.validated = Some(errors);

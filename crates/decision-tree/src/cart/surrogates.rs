@@ -36,7 +36,7 @@ pub(super) fn find(
             of_case: &sides,
             weights: members.weights.as_deref(),
             counts: &counts,
-            first_of_second: None,
+            ends: &[],
         },
         to_beat: heavier + LEAST_ADJUSTED_AGREEMENT * (placed - heavier),
         margin: TIE * placed,
@@ -80,7 +80,7 @@ impl Search<'_> {
     fn column(&self, list: &List, scratch: &mut Scratch) -> Option<(f64, Form)> {
         let ranking = self.splitter.ranking(list);
         if !ranking.is_nominal() && ranking.lists_all_known() {
-            self.sides.count_known(list, ranking, &mut scratch.known);
+            let known = self.sides.count_known(list, ranking, &mut scratch.known);
             let steps = list.entries.iter().map(|&entry| {
                 const SIDES: [[f64; 2]; 4] = [[1.0, 0.0], [0.0, 1.0], [0.0; 2], [0.0; 2]];
                 let side = SIDES[usize::from(self.sides.of_case[entry.case()]) % SIDES.len()];
@@ -89,7 +89,7 @@ impl Search<'_> {
                     side.map(|part| part * self.sides.weight(entry)),
                 )
             });
-            return self.cut(list, steps, &scratch.known);
+            return self.cut(list, steps, known);
         }
         let table = &mut scratch.table;
         table.fill(list, ranking, &self.sides);

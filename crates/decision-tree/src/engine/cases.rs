@@ -1,7 +1,10 @@
 //! The cases at a node, and each column's sorted list of them.
 
+use std::ops::Range;
+
 use clearcut_model::dataset::{Dataset, Field, Kind};
 
+use super::tally::FEW_LABELS;
 use super::{Labels, Scratch, for_each_column, sort};
 
 /// The rank of a missing cell, which sorts last.
@@ -99,16 +102,23 @@ pub(crate) struct Members {
     pub(crate) labels: Vec<u16>,
     /// Each case's weight; `None` if all are 1.
     pub(crate) weights: Option<Vec<f64>>,
+    /// The case at which each of the first few labels ends.
+    pub(super) ends: [u32; FEW_LABELS],
 }
 
 impl Members {
+    /// Members to whom [`Self::close_class`] has yet to give their classes.
+    pub(super) fn new(weights: Option<Vec<f64>>) -> Self {
+        Self {
+            weights,
+            ..Self::default()
+        }
+    }
+
     /// Members made from each case's class and weight, in order of class.
     fn gather(cases: impl Iterator<Item = (u16, f64)>) -> Self {
         let (classes, weights): (Vec<u16>, Vec<f64>) = cases.unzip();
-        let mut members = Self {
-            weights: Some(weights),
-            ..Self::default()
-        };
+        let mut members = Self::new(Some(weights));
         for run in classes.chunk_by(|a, b| a == b) {
             members.close_class(run[0], members.len() + run.len());
         }
@@ -120,6 +130,9 @@ impl Members {
     pub(super) fn close_class(&mut self, class: u16, end: usize) {
         let added = self.len()..end;
         if !added.is_empty() {
+            if let Some(noted) = self.ends.get_mut(self.classes.len()) {
+                *noted = end as u32;
+            }
             self.labels.resize(end, self.classes.len() as u16);
             self.classes.push(class);
             self.counts.push(match &self.weights {
@@ -127,6 +140,20 @@ impl Members {
                 None => added.len() as f64,
             });
         }
+    }
+
+    /// Each class, with its cases.
+    pub(super) fn runs(&self) -> impl Iterator<Item = (u16, Range<usize>)> {
+        let mut start = 0;
+        self.classes.iter().enumerate().map(move |(label, &class)| {
+            let end = match self.ends.get(label) {
+                Some(&end) => end as usize,
+                None => self
+                    .labels
+                    .partition_point(|&other| usize::from(other) <= label),
+            };
+            (class, std::mem::replace(&mut start, end)..end)
+        })
     }
 
     pub(super) fn forget_unit_weights(&mut self) {
@@ -148,12 +175,12 @@ impl Members {
     }
 
     pub(crate) fn as_labels(&self) -> Labels<'_> {
-        let plain_pair = self.classes.len() == 2 && self.weights.is_none();
+        let ends = self.ends.get(..self.classes.len());
         Labels {
             of_case: &self.labels,
             weights: self.weights.as_deref(),
             counts: &self.counts,
-            first_of_second: plain_pair.then(|| self.counts[0] as u32),
+            ends: ends.filter(|_| self.weights.is_none()).unwrap_or_default(),
         }
     }
 
@@ -197,11 +224,10 @@ pub(crate) struct Presorted {
 impl Presorted {
     pub(crate) fn new(data: &Dataset) -> Self {
         let labels = data.labels();
-        let mut rows: Vec<u32> = (0..data.len() as u32).collect();
-        rows.sort_by_key(|&row| labels[row as usize]);
-        let mut case_of_row = vec![0; rows.len()];
-        for (case, &row) in (0..).zip(&rows) {
-            case_of_row[row as usize] = case;
+        let case_of_row = in_order_of_class(labels, data.classes().len());
+        let mut rows = vec![0; labels.len()];
+        for (row, &case) in (0..).zip(&case_of_row) {
+            rows[case as usize] = row;
         }
         let member = |&row: &u32| (labels[row as usize] as u16, data.weight(row as usize));
         let members = Members::gather(rows.iter().map(member));
@@ -248,4 +274,19 @@ impl Presorted {
         lists.retain(|list| list.varies(&self.rankings[list.column], members.len()));
         Cases { members, lists }
     }
+}
+
+/// Each row's position once the rows are in order of class.
+fn in_order_of_class(labels: &[u32], classes: usize) -> Vec<u32> {
+    let mut next = vec![0; classes];
+    labels.iter().for_each(|&class| next[class as usize] += 1);
+    let mut before = 0;
+    for next in &mut next {
+        before += std::mem::replace(next, before);
+    }
+    let position = |&class: &u32| {
+        next[class as usize] += 1;
+        next[class as usize] - 1
+    };
+    labels.iter().map(position).collect()
 }

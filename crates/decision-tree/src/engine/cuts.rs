@@ -100,23 +100,24 @@ impl Splitter<'_> {
             rule,
             values: &ranking.values,
         };
-        let (allowed, known) = if ranking.lists_all_known() {
-            (self.search_list(list, &mut leader, scratch), &scratch.known)
-        } else {
-            (
-                self.search_table(list, &mut leader, scratch),
-                &scratch.table.known,
-            )
+        let (allowed, known) = match ranking.lists_all_known() {
+            true => self.search_list(list, &mut leader, scratch),
+            false => self.search_table(list, &mut leader, scratch),
         };
         leader.cut.map(|cut| Cut {
             allowed,
-            known: known.iter().sum(),
+            known,
             ..cut
         })
     }
 
-    /// Returns the number of cuts allowed.
-    fn search_table(&self, list: &List, leader: &mut Leader, scratch: &mut Scratch) -> usize {
+    /// Returns the number of cuts allowed, and the weight on both sides.
+    fn search_table(
+        &self,
+        list: &List,
+        leader: &mut Leader,
+        scratch: &mut Scratch,
+    ) -> (usize, f64) {
         let Scratch { table, side, .. } = scratch;
         self.tabulate(list, table);
         let gauge = Gauge::new(self.impurity, &table.known);
@@ -136,16 +137,16 @@ impl Splitter<'_> {
                 }
             }
         }
-        allowed
+        (allowed, table.known.iter().sum())
     }
 
-    /// Returns the number of cuts allowed, if the manner counts them.
-    fn search_list(&self, list: &List, leader: &mut Leader, scratch: &mut Scratch) -> usize {
+    /// Returns the number of cuts allowed, if the manner counts them, and the weight on both sides.
+    fn search_list(&self, list: &List, leader: &mut Leader, scratch: &mut Scratch) -> (usize, f64) {
         let entries = &list.entries[..];
         let weights = self.cases.members.weights.as_deref();
         let positions = positions(entries, weights, leader.rule.min_side);
         if positions.is_empty() {
-            return 0;
+            return (0, 0.0);
         }
         let Scratch {
             known,
@@ -154,7 +155,7 @@ impl Splitter<'_> {
             ..
         } = scratch;
         let labels = self.labels();
-        labels.count_known(list, self.ranking(list), known);
+        let known = labels.count_known(list, self.ranking(list), known);
         side.clear();
         side.resize(known.len(), 0.0);
         let gauge = Gauge::new(self.impurity, known);
@@ -164,13 +165,15 @@ impl Splitter<'_> {
             gauge,
         }
         .search(positions.clone(), leader, side, blocks);
-        if leader.rule.manner == Manner::Best {
-            return 0;
-        }
         let pairs = entries[positions.start - 1..positions.end].windows(2);
-        pairs
-            .filter(|pair| leader.separates(pair[0].rank(), pair[1].rank()))
-            .count()
+        let allowed = match leader.rule.manner {
+            Manner::Best => 0,
+            _ if leader.has_gaps() => pairs
+                .filter(|it| leader.separates(it[0].rank(), it[1].rank()))
+                .count(),
+            _ => pairs.filter(|it| it[0].rank() != it[1].rank()).count(),
+        };
+        (allowed, known.iter().sum())
     }
 }
 

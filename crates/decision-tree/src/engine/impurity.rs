@@ -25,22 +25,33 @@ impl Impurity {
 }
 
 /// Most counts are small whole numbers, and a look-up is several times faster than a logarithm.
-static N_LOG_N: LazyLock<Vec<f64>> =
-    LazyLock::new(|| (0..1 << 14).map(|n| work_out_n_log_n(n.into())).collect());
+#[derive(Clone, Copy)]
+pub(super) struct NLogN(&'static [f64]);
+
+impl NLogN {
+    #[inline]
+    pub(super) fn table() -> Self {
+        static TABLE: LazyLock<Vec<f64>> =
+            LazyLock::new(|| (0..1 << 14).map(|n| work_out_n_log_n(n.into())).collect());
+        Self(&TABLE)
+    }
+
+    #[inline(always)]
+    pub(super) fn of(self, n: u32) -> f64 {
+        match self.0.get(n as usize) {
+            Some(&product) => product,
+            None => work_out_n_log_n(n.into()),
+        }
+    }
+}
 
 /// `n` times its logarithm to base 2.
 #[inline]
 pub(crate) fn n_log_n(n: f64) -> f64 {
     match n as u32 {
-        whole if f64::from(whole) == n => whole_n_log_n(whole),
+        whole if f64::from(whole) == n => NLogN::table().of(whole),
         _ => work_out_n_log_n(n),
     }
-}
-
-#[inline]
-pub(super) fn whole_n_log_n(n: u32) -> f64 {
-    let product = N_LOG_N.get(n as usize).copied();
-    product.unwrap_or_else(|| work_out_n_log_n(n.into()))
 }
 
 #[inline(never)]
@@ -94,13 +105,34 @@ impl<'a> Gauge<'a> {
         }
     }
 
+    /// Whether a side whose counts lie between `from` and `to` might gain as much as `bar`.
+    #[inline(always)]
+    pub(super) fn might_reach(&self, from: &[f64], to: &[f64], bar: f64) -> bool {
+        self.bound(from, to) >= bar
+            && match (self.impurity, from, to) {
+                (Impurity::Entropy, &[a, b], &[c, d]) => self.a_corner_reaches([a, b], [c, d], bar),
+                _ => true,
+            }
+    }
+
+    /// For entropy, the quick bound is twice too high. But gain is convex in the counts, so with
+    /// two classes it is greatest at one of four corners.
+    #[inline(never)]
+    fn a_corner_reaches(&self, from: [f64; 2], to: [f64; 2], bar: f64) -> bool {
+        const ROUNDING: f64 = 1e-13;
+        let corners = [[from[0], to[1]], [to[0], from[1]], from, to];
+        corners
+            .iter()
+            .any(|corner| self.gain(corner) + ROUNDING * self.total >= bar)
+    }
+
     /// No side whose counts lie between `from` and `to` has a greater gain than this.
     ///
     /// Gini gain is a sum of each class's squared excess over its fair share of the side, and
     /// entropy gain is at most the like sum that makes chi-square. A class's excess is most
     /// extreme if the block's cases of that class all come first, or all come last.
     #[inline(always)]
-    pub(super) fn bound(&self, from: &[f64], to: &[f64]) -> f64 {
+    fn bound(&self, from: &[f64], to: &[f64]) -> f64 {
         const ROUNDING: f64 = 1.0 + 1e-9;
         let (start, end): (f64, f64) = (from.iter().sum(), to.iter().sum());
         let mut squares = 0.0;

@@ -8,17 +8,21 @@
 mod builder;
 mod cases;
 mod cuts;
+mod grid;
 mod groups;
 mod impurity;
 mod partition;
 mod policy;
 mod routes;
 mod scan;
+mod scatter;
 mod sift;
 mod sort;
 mod splitter;
 mod sweep;
 mod tally;
+#[cfg(target_arch = "x86_64")]
+mod wide;
 
 pub(crate) use builder::{Builder, Grown, Trace, Trial};
 pub(crate) use cases::{Cases, List, Members, Presorted, Ranking};

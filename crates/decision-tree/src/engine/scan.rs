@@ -9,10 +9,13 @@ use super::impurity::{Gauge, larger};
 use super::sweep::{EntropyOfTwo, GiniOfMany, GiniOfTwo, Recount, Sweep};
 use super::tally::end_of_run;
 use super::{Impurity, Labels, Manner};
+#[cfg(target_arch = "x86_64")]
+use super::{sweep::Sorted, wide::Wide};
 
 const SMALLEST_BLOCK: usize = 32;
-/// With fewer blocks than this, bounding them costs more than it saves.
-const FEWEST_BLOCKS: usize = 8;
+/// Up to this, a count's square is exact, so fused arithmetic rounds as plain arithmetic does.
+#[cfg(target_arch = "x86_64")]
+const MOST_FOR_EXACT_SQUARES: usize = 1 << 26;
 
 /// Where each block starts and the counts below it, and likewise for the end of the last.
 #[derive(Default)]
@@ -41,7 +44,7 @@ impl Scan<'_> {
         blocks: &mut Blocks,
     ) {
         self.labels.add(&self.entries[..positions.start], side);
-        if positions.len() < FEWEST_BLOCKS * SMALLEST_BLOCK {
+        if positions.len() < self.fewest_to_bound() {
             self.step_through(positions, leader, side);
         } else if let Ok(pair) = <&mut [f64; 2]>::try_from(&mut *side) {
             // The same code, but compiled with its loops over classes unrolled.
@@ -49,6 +52,28 @@ impl Scan<'_> {
         } else {
             self.search_blocks(positions, leader, side, blocks);
         }
+    }
+
+    /// The vector instructions that can sweep this list, if any.
+    #[cfg(target_arch = "x86_64")]
+    #[inline]
+    fn wide(&self) -> Option<Wide> {
+        let suits = self.gauge.impurity == Impurity::Gini && !self.labels.ends.is_empty();
+        Wide::detect().filter(|_| suits && self.entries.len() <= MOST_FOR_EXACT_SQUARES)
+    }
+
+    /// With fewer positions than this, bounding blocks costs more than it saves.
+    #[inline]
+    fn fewest_to_bound(&self) -> usize {
+        #[cfg(target_arch = "x86_64")]
+        if self.wide().is_some() {
+            return if self.labels.ends.len() == 2 {
+                1 << 14
+            } else {
+                1 << 11
+            };
+        }
+        8 * SMALLEST_BLOCK
     }
 
     #[inline(never)]
@@ -68,7 +93,10 @@ impl Scan<'_> {
         let width = side.len();
         for (block, ends) in blocks.starts.windows(2).enumerate() {
             let (from, to) = blocks.counts[block * width..][..2 * width].split_at(width);
-            if self.gauge.bound(from, to) >= larger(floor, leader.gain + leader.rule.margin) {
+            if self
+                .gauge
+                .might_reach(from, to, larger(floor, leader.gain + leader.rule.margin))
+            {
                 let one_value = self.entries[ends[0]].rank() == self.entries[ends[1] - 1].rank();
                 let end = if one_value { ends[0] + 1 } else { ends[1] };
                 side.copy_from_slice(from);
@@ -81,7 +109,9 @@ impl Scan<'_> {
     #[inline(always)]
     fn count_blocks(&self, positions: Range<usize>, side: &mut [f64], blocks: &mut Blocks) -> f64 {
         // Chance moves the counts by about the root of the size, so such blocks have tight bounds.
-        let size = (positions.len().isqrt() / 2).max(SMALLEST_BLOCK);
+        let size = (positions.len().isqrt() / 2)
+            .max(SMALLEST_BLOCK)
+            .max(self.fewest_to_bound().isqrt());
         let entries = &self.entries[..positions.end];
         let (mut start, mut best) = (positions.start, 0.0);
         blocks.starts.clear();
@@ -102,18 +132,41 @@ impl Scan<'_> {
     }
 
     /// `side` holds the counts below the first position, and is used up.
-    #[inline(never)]
+    #[inline]
     fn step_through(&self, positions: Range<usize>, leader: &mut Leader, side: &mut [f64]) {
-        let (gauge, labels, whole) = (&self.gauge, &self.labels, self.gauge.whole);
         let entries = &self.entries[positions.start - 1..positions.end];
-        match (gauge.impurity, labels.first_of_second) {
-            (Impurity::Gini, Some(first)) => {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(wide) = self.wide() {
+            let (whole, ends) = (self.gauge.whole, self.labels.ends);
+            let (at, gain) = wide.best_gini(
+                Sorted {
+                    entries,
+                    whole,
+                    ends,
+                },
+                side,
+                leader.rule.margin,
+            );
+            if gain - leader.rule.margin > leader.gain {
+                let lower = (positions.start + at) as f64;
+                leader.take(gain, entries[at].rank(), entries[at + 1].rank(), lower);
+            }
+            return;
+        }
+        self.step_singly(entries, leader, side);
+    }
+
+    #[inline(never)]
+    fn step_singly(&self, entries: &[Entry], leader: &mut Leader, side: &mut [f64]) {
+        let (gauge, labels, whole) = (&self.gauge, &self.labels, self.gauge.whole);
+        match (gauge.impurity, labels.ends) {
+            (Impurity::Gini, &[first, _]) => {
                 sweep(GiniOfTwo::new(whole, side, first), entries, leader)
             }
-            (Impurity::Entropy, Some(first)) => {
+            (Impurity::Entropy, &[first, _]) => {
                 sweep(EntropyOfTwo::new(whole, side, first), entries, leader)
             }
-            (Impurity::Gini, None) if labels.weights.is_none() => {
+            (Impurity::Gini, _) if labels.weights.is_none() => {
                 sweep(
                     GiniOfMany::new(whole, side, labels.of_case),
                     entries,

@@ -3,14 +3,14 @@
 use clearcut_model::dataset::Column;
 
 use super::cases::{Entry, MISSING, Ranking};
+use super::grid::Grid;
 
-/// Keeps a grid's counters in the processor's cache.
-const MOST_SLOTS: usize = 1 << 18;
 /// An ordered column with more values is scanned from its list, never from a count table.
 const MOST_TABULATED_VALUES: usize = 256;
 const SAMPLE: usize = 128;
-const DIGIT_BITS: usize = 11;
-const DIGITS: usize = 1 << DIGIT_BITS;
+const FEWEST_FOR_A_GRID: usize = 24;
+/// Values that are still crowded after this many ever finer grids are sorted by comparing.
+const MOST_GRIDS: usize = 4;
 
 /// A column's ranking and its list. `cases` has the case of each row.
 pub(super) fn column(column: &Column, cases: &[u32]) -> (Ranking, Vec<Entry>) {
@@ -71,144 +71,98 @@ fn sort_all_but(
 
 /// Lists the known cells, and fills `values` with the distinct ones.
 fn sort_known(cells: &[f64], cases: &[u32], values: &mut Vec<f64>) -> Vec<Entry> {
-    match Grid::of(cells) {
-        Some(grid) => grid.sort(cases, values),
-        None => radix_sort(cells, cases, values),
-    }
-}
-
-/// Evenly spaced slots across a column's range, no two of whose values share a slot. Levels,
-/// counts and rounded measurements usually fit one, and can then be sorted by counting.
-struct Grid {
-    slots: Vec<Slot>,
-    /// Past the last slot for a missing cell.
-    slot_of_cell: Vec<u32>,
-}
-
-#[derive(Clone, Copy, Default)]
-struct Slot {
-    value: f64,
-    /// How many cells it holds, and later where its next entry goes.
-    tally: u32,
-    rank: u32,
-}
-
-impl Grid {
-    fn of(cells: &[f64]) -> Option<Self> {
-        let (least, greatest) = range(cells);
-        let is_whole = |cell: &f64| cell.is_nan() || cell.fract() == 0.0;
-        let mut steps = (4 * cells.len()).min(MOST_SLOTS) as f64;
-        if cells.iter().take(SAMPLE).all(is_whole) {
-            steps = steps.min((greatest - least).max(0.0).ceil());
-        }
-        let (scale, missing) = (steps / (greatest - least), steps as u32 + 1);
-        let slot = |&cell: &f64| match cell.is_nan() {
-            true => missing,
-            false => (((cell - least) * scale) as u32).min(missing - 1),
-        };
-        let slot_of_cell: Vec<u32> = cells.iter().map(slot).collect();
-        let mut slots = vec![Slot::default(); missing as usize + 1];
-        for (&cell, &at) in cells.iter().zip(&slot_of_cell) {
-            let slot = &mut slots[at as usize];
-            if (slot.value != cell) & (slot.tally > 0) & (at != missing) {
-                return None;
-            }
-            (slot.value, slot.tally) = (cell, slot.tally + 1);
-        }
-        slots.pop();
-        Some(Self {
-            slots,
-            slot_of_cell,
-        })
-    }
-
-    fn sort(mut self, cases: &[u32], values: &mut Vec<f64>) -> Vec<Entry> {
-        let mut listed = 0;
-        for slot in self.slots.iter_mut().filter(|slot| slot.tally > 0) {
-            slot.rank = values.len() as u32;
-            values.push(slot.value);
-            listed += std::mem::replace(&mut slot.tally, listed);
-        }
-        let mut entries = vec![Entry::default(); listed as usize];
-        for (&at, &case) in self.slot_of_cell.iter().zip(cases) {
-            if let Some(slot) = self.slots.get_mut(at as usize) {
-                entries[slot.tally as usize] = Entry::new(slot.rank, case);
-                slot.tally += 1;
-            }
-        }
-        entries
-    }
-}
-
-/// The least and greatest known cell. Several running pairs let the loop use vector instructions.
-fn range(cells: &[f64]) -> (f64, f64) {
-    const LANES: usize = 8;
-    let (mut least, mut greatest) = ([f64::INFINITY; LANES], [f64::NEG_INFINITY; LANES]);
-    let mut widen = |chunk: &[f64]| {
-        for ((least, greatest), &cell) in least.iter_mut().zip(&mut greatest).zip(chunk) {
-            *least = if cell < *least { cell } else { *least };
-            *greatest = if cell > *greatest { cell } else { *greatest };
-        }
+    let mut sorter = Sorter {
+        entries: Vec::with_capacity(cells.len()),
+        values,
+        pairs: Vec::new(),
     };
-    let (chunks, rest) = cells.as_chunks::<LANES>();
-    chunks.iter().for_each(|chunk| widen(chunk));
-    widen(rest);
-    let least = least.into_iter().fold(f64::INFINITY, f64::min);
-    (least, greatest.into_iter().fold(least, f64::max))
+    sorter.append(cells, cases, MOST_GRIDS);
+    sorter.values.shrink_to_fit();
+    sorter.entries
 }
 
-/// Sorts the known cells by their leading 32 bits, which is half the work of all 64, and then
-/// settles the few that agree in those.
-fn radix_sort(cells: &[f64], cases: &[u32], values: &mut Vec<f64>) -> Vec<Entry> {
-    let known = (0..).zip(cells).filter(|(_, cell)| !cell.is_nan());
-    let mut entries = Vec::with_capacity(cells.len());
-    entries.extend(known.map(|(row, &cell)| Entry::new(leading_bits(cell), row)));
-    if entries.len() < DIGITS {
-        entries.sort_unstable();
-    } else {
-        let mut spare = vec![Entry::default(); entries.len()];
-        for shift in (0..32).step_by(DIGIT_BITS) {
-            sort_by_digit(&entries, &mut spare, shift);
-            std::mem::swap(&mut entries, &mut spare);
+struct Sorter<'a> {
+    entries: Vec<Entry>,
+    values: &'a mut Vec<f64>,
+    pairs: Vec<(f64, u32)>,
+}
+
+impl Sorter<'_> {
+    /// Adds cells that are greater than all so far. If a grid does not tell their values apart,
+    /// it cuts them into parts that fit the cache, and each of those gets a grid of its own.
+    fn append(&mut self, cells: &[f64], cases: &[u32], grids: usize) {
+        let worth_a_grid = grids > 0 && cells.len() >= FEWEST_FOR_A_GRID;
+        let Some(grid) = worth_a_grid.then(|| Grid::over(cells)).flatten() else {
+            return self.append_by_comparing(cells, cases);
+        };
+        let known = grid.known();
+        if let Some(ranks) = grid.rank(cells, self.values) {
+            let start = self.entries.len();
+            self.entries.resize(start + cells.len(), Entry::default());
+            let entries = &mut self.entries[start..];
+            for ((slot, place), &case) in grid.places().zip(cases) {
+                entries[place] = Entry::new(ranks[slot], case);
+            }
+            return self.entries.truncate(start + known);
+        }
+        let (mut dealt_cells, mut dealt_cases) = (vec![0.0; cells.len()], vec![0; cells.len()]);
+        for (((_, place), &cell), &case) in grid.places().zip(cells).zip(cases) {
+            (dealt_cells[place], dealt_cases[place]) = (cell, case);
+        }
+        for (_, part) in grid.parts() {
+            self.append(&dealt_cells[part.clone()], &dealt_cases[part], grids - 1);
         }
     }
-    let cell = |entry: &Entry| cells[entry.case()];
-    for run in entries.chunk_by_mut(|a, b| a.rank() == b.rank()) {
-        run.sort_by(|a, b| cell(a).total_cmp(&cell(b)));
-    }
-    for entry in &mut entries {
-        if values.last() != Some(&cell(entry)) {
-            values.push(cell(entry));
+
+    fn append_by_comparing(&mut self, cells: &[f64], cases: &[u32]) {
+        let pairs = cells.iter().copied().zip(cases.iter().copied());
+        self.pairs.extend(pairs.filter(|(cell, _)| !cell.is_nan()));
+        self.pairs.sort_by(|a, b| a.0.total_cmp(&b.0));
+        for (cell, case) in self.pairs.drain(..) {
+            if self.values.last() != Some(&cell) {
+                self.values.push(cell);
+            }
+            self.entries
+                .push(Entry::new(self.values.len() as u32 - 1, case));
         }
-        *entry = Entry::new(values.len() as u32 - 1, cases[entry.case()]);
-    }
-    values.shrink_to_fit();
-    entries
-}
-
-/// A number that rises with `cell`.
-fn leading_bits(cell: f64) -> u32 {
-    let bits = (cell.to_bits() >> 32) as u32;
-    if cell.is_sign_negative() {
-        !bits
-    } else {
-        bits | 1 << 31
     }
 }
 
-fn sort_by_digit(from: &[Entry], to: &mut [Entry], shift: usize) {
-    let digit = |entry: &Entry| (entry.rank() >> shift) as usize % DIGITS;
-    let mut next = [0_u32; DIGITS];
-    for entry in from {
-        next[digit(entry)] += 1;
-    }
-    let mut start = 0;
-    for next in &mut next {
-        start += std::mem::replace(next, start);
-    }
-    for entry in from {
-        let next = &mut next[digit(entry)];
-        to[*next as usize] = *entry;
-        *next += 1;
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_spread_of_values_sorts_as_by_comparing() {
+        let spreads: [fn(f64) -> f64; 9] = [
+            |x| x,
+            |x| (x * 70.0).floor() - 9.0,
+            |x| (x * 1e4).round() / 1e3,
+            |x| (x * 600.0).exp(),
+            |x| (x - 0.5) * f64::MAX * 1.9,
+            |x| (x * 40.0).floor() * 5e-324,
+            |x| if x < 0.3 { f64::NAN } else { (x * 9e4).floor() },
+            |x| if x < 0.999 { 7.0 } else { x },
+            |_| f64::NAN,
+        ];
+        for (spread, rows) in spreads.into_iter().flat_map(|it| [(it, 40), (it, 70_000)]) {
+            let cases: Vec<u32> = (0..rows).collect();
+            let cell = |case: u32| spread((f64::from(case) * 0.618_033_988_749).fract());
+            let cells: Vec<f64> = cases.iter().copied().map(cell).collect();
+            let mut values = Vec::new();
+            let entries = sort_known(&cells, &cases, &mut values);
+
+            assert!(values.is_sorted_by(|a, b| a < b));
+            assert!(entries.is_sorted_by(|a, b| a < b));
+            assert!(
+                entries
+                    .iter()
+                    .all(|it| values[it.rank() as usize] == cells[it.case()])
+            );
+            assert_eq!(
+                entries.len(),
+                cells.iter().filter(|it| !it.is_nan()).count()
+            );
+        }
     }
 }

@@ -65,6 +65,7 @@ impl<'a> Splitter<'a> {
                     .collect(),
                 classes: members.classes.clone(),
                 labels: members.labels.clone(),
+                ends: members.ends,
             };
             (factors, altered)
         };
@@ -90,10 +91,9 @@ impl<'a> Splitter<'a> {
     }
 
     /// The counts, by label, of the cases whose value is known.
-    pub(crate) fn known<'s>(&self, list: &List, scratch: &'s mut Scratch) -> &'s [f64] {
+    pub(crate) fn known<'s>(&'s self, list: &List, scratch: &'s mut Scratch) -> &'s [f64] {
         self.labels()
-            .count_known(list, self.ranking(list), &mut scratch.known);
-        &scratch.known
+            .count_known(list, self.ranking(list), &mut scratch.known)
     }
 
     pub(super) fn tabulate(&self, list: &List, table: &mut CountTable) {

@@ -4,7 +4,17 @@
 
 use super::Labels;
 use super::cases::Entry;
-use super::impurity::{Gauge, whole_n_log_n};
+use super::impurity::{Gauge, NLogN};
+
+/// A stretch of a list with no weights, in which a case's number tells its label.
+#[cfg(target_arch = "x86_64")]
+#[derive(Clone, Copy)]
+pub(super) struct Sorted<'a> {
+    pub(super) entries: &'a [Entry],
+    /// The counts of the whole list.
+    pub(super) whole: &'a [f64],
+    pub(super) ends: &'a [u32],
+}
 
 /// The state of a cut that is moving up a list.
 pub(super) trait Sweep {
@@ -146,24 +156,27 @@ pub(super) struct EntropyOfTwo {
     whole: [u32; 2],
     side: [u32; 2],
     entropy: f64,
+    table: NLogN,
 }
 
 impl EntropyOfTwo {
     #[inline]
     pub(super) fn new(whole: &[f64], side: &[f64], first_of_second: u32) -> Self {
         let [whole, side] = [whole, side].map(|counts| [counts[0] as u32, counts[1] as u32]);
+        let table = NLogN::table();
         Self {
             first_of_second,
             whole,
             side,
-            entropy: entropy(whole),
+            entropy: entropy(table, whole),
+            table,
         }
     }
 }
 
-#[inline]
-fn entropy([first, second]: [u32; 2]) -> f64 {
-    whole_n_log_n(first + second) - (whole_n_log_n(first) + whole_n_log_n(second))
+#[inline(always)]
+fn entropy(table: NLogN, [first, second]: [u32; 2]) -> f64 {
+    table.of(first + second) - (table.of(first) + table.of(second))
 }
 
 impl Sweep for EntropyOfTwo {
@@ -177,9 +190,9 @@ impl Sweep for EntropyOfTwo {
         (self.side[0] + self.side[1]).into()
     }
 
-    #[inline]
+    #[inline(always)]
     fn gain(&self) -> f64 {
         let upper = [self.whole[0] - self.side[0], self.whole[1] - self.side[1]];
-        self.entropy - (entropy(self.side) + entropy(upper))
+        self.entropy - (entropy(self.table, self.side) + entropy(self.table, upper))
     }
 }

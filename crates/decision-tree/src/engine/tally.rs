@@ -2,8 +2,10 @@
 
 use super::cases::{Entry, List, MISSING, Ranking};
 
-/// Up to this many labels are counted in one register, a byte each.
-const LANES: usize = 8;
+/// Up to this many labels can be counted in registers.
+pub(super) const FEW_LABELS: usize = 8;
+/// In a list with shorter runs than this on average, finding their ends costs more than it saves.
+const LONG_RUN: usize = 24;
 
 /// A small whole number and a weight for each case of a node.
 #[derive(Clone, Copy)]
@@ -13,12 +15,12 @@ pub(crate) struct Labels<'a> {
     pub(crate) weights: Option<&'a [f64]>,
     /// The weight of each label.
     pub(crate) counts: &'a [f64],
-    /// With two labels in order and no weights, the first case of the second label. A case's
-    /// number then tells its label with no look-up.
-    pub(crate) first_of_second: Option<u32>,
+    /// With few labels, in order, and no weights, the case at which each label ends, and else
+    /// nothing. A case's number then tells its label with no look-up.
+    pub(crate) ends: &'a [u32],
 }
 
-impl Labels<'_> {
+impl<'a> Labels<'a> {
     #[inline]
     pub(crate) fn weight(&self, entry: Entry) -> f64 {
         self.weights.map_or(1.0, |weights| weights[entry.case()])
@@ -33,12 +35,19 @@ impl Labels<'_> {
     /// so the common kinds are counted in registers.
     #[inline(always)]
     pub(crate) fn add(&self, entries: &[Entry], counts: &mut [f64]) {
-        if let Some(first) = self.first_of_second {
+        #[cfg(target_arch = "x86_64")]
+        if !self.ends.is_empty()
+            && entries.len() >= 8 * self.ends.len()
+            && let Some(wide) = super::wide::Wide::detect()
+        {
+            return wide.count(entries, self.ends, counts);
+        }
+        if let &[first, _] = self.ends {
             let is_second = |entry: &Entry| u32::from(entry.case() as u32 >= first);
             let second: u32 = entries.iter().map(is_second).sum();
             counts[0] += f64::from(entries.len() as u32 - second);
             counts[1] += f64::from(second);
-        } else if self.weights.is_none() && counts.len() <= LANES && entries.len() > 2 {
+        } else if self.weights.is_none() && counts.len() <= FEW_LABELS && entries.len() > 2 {
             for chunk in entries.chunks(u8::MAX.into()) {
                 let one = |entry: &Entry| {
                     1_u64.wrapping_shl(u8::BITS * u32::from(self.of_case[entry.case()]))
@@ -55,13 +64,21 @@ impl Labels<'_> {
         }
     }
 
-    /// Sets `counts` to those of the cases whose value in this list's column is known.
+    /// The counts of the cases whose value in this list's column is known. `counts` is a buffer.
     #[inline]
-    pub(crate) fn count_known(&self, list: &List, ranking: &Ranking, counts: &mut Vec<f64>) {
-        counts.clear();
+    pub(crate) fn count_known<'b>(
+        &self,
+        list: &List,
+        ranking: &Ranking,
+        counts: &'b mut Vec<f64>,
+    ) -> &'b [f64]
+    where
+        'a: 'b,
+    {
         if ranking.lists_all_known() && list.entries.len() == self.of_case.len() {
-            return counts.extend_from_slice(self.counts);
+            return self.counts;
         }
+        counts.clear();
         counts.resize(self.counts.len(), 0.0);
         if ranking.lists_all_known() {
             self.add(&list.entries, counts);
@@ -69,6 +86,7 @@ impl Labels<'_> {
             self.add(list.known_and_missing().1, counts);
             self.turn_into_rest(counts);
         }
+        counts
     }
 
     /// Replaces the counts of some cases with those of all the others.
@@ -109,14 +127,11 @@ impl CountTable {
         let width = labels.counts.len();
         self.ranks.clear();
         self.counts.clear();
-        let mut rest = &list.entries[..];
-        while let Some(first) = rest.first() {
-            let run;
-            (run, rest) = rest.split_at(end_of_run(rest, 0));
-            let start = self.counts.len();
-            self.ranks.push(first.rank());
-            self.counts.resize(start + width, 0.0);
-            labels.add(run, &mut self.counts[start..]);
+        let most_runs = list.entries.len().min(ranking.values.len() + 1);
+        if width <= FEW_LABELS && list.entries.len() < LONG_RUN * most_runs {
+            self.add_singly(&list.entries, most_runs, labels);
+        } else {
+            self.add_runs(&list.entries, labels);
         }
         if !ranking.lists_all_known() && list.entries.len() < labels.of_case.len() {
             self.sum_rows(width);
@@ -135,6 +150,34 @@ impl CountTable {
                 .chunks_exact(width)
                 .map(|row| row.iter().sum::<f64>()),
         );
+    }
+
+    fn add_runs(&mut self, mut entries: &[Entry], labels: &Labels) {
+        while let Some(first) = entries.first() {
+            let run;
+            (run, entries) = entries.split_at(end_of_run(entries, 0));
+            let start = self.counts.len();
+            self.ranks.push(first.rank());
+            self.counts.resize(start + labels.counts.len(), 0.0);
+            labels.add(run, &mut self.counts[start..]);
+        }
+    }
+
+    /// Moves on from row to row by arithmetic, so the processor has nothing to guess.
+    fn add_singly(&mut self, entries: &[Entry], most_runs: usize, labels: &Labels) {
+        let width = labels.counts.len();
+        self.ranks.resize(most_runs, 0);
+        self.counts.resize(most_runs * width, 0.0);
+        let (ranks, counts) = (&mut self.ranks[..], &mut self.counts[..]);
+        let (mut row, mut rank) = (0, entries[0].rank());
+        for &entry in entries {
+            row += usize::from(entry.rank() != rank);
+            rank = entry.rank();
+            ranks[row] = rank;
+            labels.add_one(entry, &mut counts[row * width..]);
+        }
+        self.ranks.truncate(row + 1);
+        self.counts.truncate((row + 1) * width);
     }
 
     /// Multiplies each label's counts by its factor. The sizes stay as they are.
