@@ -155,7 +155,28 @@ pub(crate) struct Rewriter<'a> {
 }
 
 impl<'a> Rewriter<'a> {
-    pub(crate) fn is_idle(self) -> bool {
+    /// Whether no recode or missing mark can stand for a number.
+    pub(crate) fn spares_numbers(self) -> bool {
+        let mut marks = self.recodes.keys().chain(self.missing);
+        !marks.any(|mark| mark.contains(|c: char| c.is_ascii_digit()) && !mark.starts_with('#'))
+    }
+
+    /// The text as its recode names it, if it has one.
+    pub(crate) fn recoded(self, text: &str) -> Option<&'a String> {
+        if self.recodes.is_empty() {
+            return None;
+        }
+        Some(self.recodes.get_key_value(&*text::nfc(text))?.0)
+    }
+
+    /// Whether rewriting this result of a recode would change it again.
+    pub(crate) fn changes(self, to: &str) -> bool {
+        let as_number = || to.parse().ok().and_then(|number| self.number(number));
+        !to.is_empty()
+            && (self.recodes.contains_key(to) || as_number().is_some_and(|again| !again.is_empty()))
+    }
+
+    fn is_idle(self) -> bool {
         self.missing.is_empty() && self.recodes.is_empty()
     }
 

@@ -44,7 +44,8 @@ pub struct Reader {
 pub(crate) enum Header {
     #[default]
     Guessed,
-    Absent,
+    /// With the number of columns, if an earlier part file has shown it.
+    Absent(Option<usize>),
     Line(u64),
 }
 
@@ -74,7 +75,7 @@ impl Reader {
 
     /// The first row is data. Columns are named `column1`, `column2` and so on.
     pub fn no_header(mut self) -> Self {
-        self.header = Header::Absent;
+        self.header = Header::Absent(None);
         self
     }
 

@@ -11,7 +11,9 @@ use crate::Error;
 pub(crate) fn trim(text: &str) -> &str {
     match text.as_bytes() {
         [b'!'..=b'~'] | [b'!'..=b'~', .., b'!'..=b'~'] => text,
-        _ => text.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\0' | '\u{feff}')),
+        _ => text.trim_matches(|c: char| {
+            c.is_whitespace() || matches!(c, '\0' | '\u{200b}' | '\u{feff}')
+        }),
     }
 }
 
@@ -28,9 +30,12 @@ pub(crate) fn tidy(text: &str) -> Cow<'_, str> {
     nfc(trim(text))
 }
 
-/// What texts that differ only in letter case share. Capitals come first so that ß meets SS.
+/// What texts share that differ only in letter case, in the width of letters or in the kind of
+/// space. Capitals come first so that ß meets SS.
 pub(crate) fn fold(text: &str) -> String {
-    tidy(text).to_uppercase().to_lowercase()
+    let plain: String = trim(text).nfkc().collect();
+    let words: Vec<&str> = plain.split_whitespace().collect();
+    words.join(" ").to_uppercase().to_lowercase()
 }
 
 /// The position of `name`, or of the only one that differs from it in letter case.

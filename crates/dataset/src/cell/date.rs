@@ -6,20 +6,22 @@ use jiff::tz::Offset;
 use super::notation::Readings;
 
 pub(crate) const SECONDS_A_DAY: f64 = 86_400.0;
+/// In English, German, French and Spanish. Three letters or more of a name will do.
 const MONTHS: [&str; 12] = [
-    "january",
-    "february",
-    "march",
-    "april",
-    "may",
-    "june",
-    "july",
-    "august",
-    "september",
-    "october",
-    "november",
-    "december",
+    "january januar janvier enero",
+    "february februar février febrero",
+    "march märz mrz mars marzo",
+    "april avril abril",
+    "may mai mayo",
+    "june juni juin junio",
+    "july juli juillet julio",
+    "august août agosto",
+    "september septembre septiembre",
+    "october oktober octobre octubre",
+    "november novembre noviembre",
+    "december dezember décembre diciembre",
 ];
+const WEEKDAYS: &str = "monday tuesday wednesday thursday friday saturday sunday";
 
 /// A date, perhaps with a time. A time with an offset becomes UTC.
 pub(crate) fn parse(text: &str) -> Option<Readings> {
@@ -39,13 +41,17 @@ pub(crate) fn parse(text: &str) -> Option<Readings> {
 
 fn midnight(text: &str) -> Option<Readings> {
     let mut parts = text
-        .split(['-', '/', '.', ' ', ','])
-        .filter(|part| !part.is_empty());
+        .split(['-', '/', '.', ' ', ',', '\u{a0}', '年', '月', '日'])
+        .filter(|part| !part.is_empty() && *part != "de" && !is_short_for(WEEKDAYS, part));
     let (a, b, c) = (parts.next()?, parts.next()?, parts.next()?);
     if parts.next().is_some() || !text.starts_with(char::is_alphanumeric) {
         return None;
     }
     let date = |year: &str, month: Option<i8>, day: &str| {
+        let day = ["st", "nd", "rd", "th"]
+            .into_iter()
+            .find_map(|end| day.strip_suffix(end))
+            .unwrap_or(day);
         let date = Date::new(full_year(year)?, month?, small(day)?).ok()?;
         Some(seconds(date.into()))
     };
@@ -55,6 +61,9 @@ fn midnight(text: &str) -> Option<Readings> {
     if let Some(month) = named_month(b) {
         let (year, day) = if a.len() == 4 { (a, c) } else { (c, a) };
         return date(year, Some(month), day).map(Readings::both);
+    }
+    if a.len() == 4 && text.contains('年') {
+        return date(a, small(b), c).map(Readings::both);
     }
     let separator = ['-', '/', '.']
         .into_iter()
@@ -89,14 +98,21 @@ fn full_year(text: &str) -> Option<i16> {
     }
 }
 
+fn is_short_for(names: &str, text: &str) -> bool {
+    let is_word = text.len() >= 3 && text.starts_with(char::is_alphabetic);
+    is_word && {
+        let text = text.to_lowercase();
+        names.split(' ').any(|name| name.starts_with(&text))
+    }
+}
+
 fn named_month(text: &str) -> Option<i8> {
-    let fits = |name: &str| {
-        name.get(..text.len())
-            .is_some_and(|start| start.eq_ignore_ascii_case(text))
-    };
-    (1..)
+    let mut months = (1..)
         .zip(MONTHS)
-        .find(|(_, name)| text.len() >= 3 && fits(name))
+        .filter(|(_, names)| is_short_for(names, text));
+    months
+        .next()
+        .filter(|_| months.next().is_none())
         .map(|(month, _)| month)
 }
 

@@ -12,10 +12,19 @@ use notation::Readings;
 use number::Number;
 
 /// What programs write for a missing number, in any letter case.
-const MISSING_MARKS: [&str; 19] = [
-    "na", "n/a", "n.a.", "<na>", "nan", "-nan", "nat", "null", "\\n", "#n/a", "#div/0!", "#value!",
-    "#ref!", "#name?", "#num!", "#null!", "#spill!", "#calc!", "#error!",
+const MISSING_MARKS: [&str; 14] = [
+    "na", "n/a", "n.a.", "<na>", "nan", "-nan", "nat", "null", "\\n", "#n/a", "#na", "#nv", "#n/d",
+    "#n/b",
 ];
+
+/// Also a spreadsheet's error in any language, such as `#DIV/0!`, `#WERT!` or `#NOM?`.
+fn is_missing_mark(text: &str) -> bool {
+    let is_error = text.starts_with('#') && text.ends_with(['!', '?']) && text.len() < 24;
+    (is_error && !text.contains(char::is_lowercase))
+        || MISSING_MARKS
+            .iter()
+            .any(|mark| mark.eq_ignore_ascii_case(text))
+}
 
 /// A cell as its format hands it over.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -81,10 +90,7 @@ impl<'a> Shape<'a> {
         if matches!(text, "" | "?") {
             return Self::Empty;
         }
-        if MISSING_MARKS
-            .iter()
-            .any(|mark| mark.eq_ignore_ascii_case(text))
-        {
+        if is_missing_mark(text) {
             return Self::Mark(text);
         }
         if text.len() > 400 || !text.chars().any(char::is_numeric) {

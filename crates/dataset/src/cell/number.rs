@@ -10,6 +10,11 @@ const POWERS_OF_TEN: [f64; 19] = [
     1e17, 1e18,
 ];
 const SYMBOLS: [char; 11] = ['$', '€', '£', '¥', '₹', '₩', '₽', '₺', '₪', '%', '‰'];
+/// What may stand before a number. Other letters there make a code, such as `AB 12`.
+const CURRENCIES: [&str; 22] = [
+    "US$", "R$", "A$", "C$", "USD", "EUR", "GBP", "CHF", "JPY", "CNY", "INR", "CAD", "AUD", "SEK",
+    "NOK", "DKK", "PLN", "BRL", "Fr.", "kr.", "kr", "Rs.",
+];
 /// The units that may touch their number. Other letters there make a code, such as `3a`.
 const SHORT_UNITS: [&str; 14] = [
     "kg", "mg", "g", "km", "cm", "mm", "ml", "lb", "lbs", "ms", "kWh", "°", "°C", "°F",
@@ -175,6 +180,19 @@ fn is_grouped(whole: &str, mark: char) -> bool {
 
 /// A number with a currency, a percent sign or a unit beside it.
 pub(crate) fn with_unit(text: &str) -> Option<(Number, &str)> {
+    let unsigned = text.trim_start_matches(['-', '(']);
+    if let Some(currency) = CURRENCIES
+        .into_iter()
+        .find(|name| unsigned.starts_with(name))
+    {
+        let (sign, rest) = (
+            &text[..text.len() - unsigned.len()],
+            &unsigned[currency.len()..],
+        );
+        let is_apart = currency.ends_with(['$', '.']) || rest.starts_with(char::is_whitespace);
+        let number = parse(&format!("{sign}{}", rest.trim_start()))?;
+        return (is_apart && number.form != Form::Code).then_some((number, currency));
+    }
     if let Some((at, symbol)) = text.match_indices(SYMBOLS).next() {
         let (before, after) = (text[..at].trim(), text[at + symbol.len()..].trim());
         let is_edge = |side: &str| !side.contains(char::is_numeric);

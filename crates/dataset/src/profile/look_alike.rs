@@ -24,7 +24,9 @@ pub(super) fn find(field: &Field, counts: &[f64]) -> Vec<Finding> {
     let mut levels: Vec<Level<'_>> = present
         .map(|(text, &count)| Level {
             text,
-            folded: fold(text).chars().collect(),
+            folded: fold(text.strip_suffix('.').unwrap_or(text))
+                .chars()
+                .collect(),
             count,
         })
         .collect();

@@ -45,9 +45,10 @@ impl Batches {
         mut source: Source,
         path: Option<&Path>,
     ) -> Result<Self, Error> {
+        let plan = Plan::new(reader, source.heading)?;
         Ok(Self {
-            plan: Plan::new(reader, source.heading)?,
-            wave: Some(next_wave(&mut source.blocks)),
+            wave: Some(next_wave(&mut source.blocks, &plan)),
+            plan,
             blocks: source.blocks,
             scan: None,
             noted: HashSet::new(),
@@ -83,7 +84,7 @@ impl Batches {
         if verdict.ways != scan.ways {
             (scan, store) = convert(&verdict.ways)?;
         }
-        let next = next_wave(&mut self.blocks);
+        let next = next_wave(&mut self.blocks, plan);
         let last_notes = if next.is_empty() {
             scan.conclude(plan)?
         } else {

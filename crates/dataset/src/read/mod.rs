@@ -10,6 +10,7 @@ mod edges;
 mod levels;
 mod piece;
 mod plan;
+mod remarks;
 mod scan;
 mod sides;
 mod store;

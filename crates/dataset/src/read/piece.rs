@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use foldhash::HashMap;
 
+use super::edges;
 use super::plan::{Plan, Want, Wanted};
 use super::tally::{Example, Place, Tally};
 use crate::cell::notation::Side;
@@ -121,7 +122,7 @@ impl<'a> Cells<'a> {
 
     fn quantities(&self, side: Side) -> Piece {
         let mut tally = Tally::default();
-        let is_as_written = self.rewriter.is_idle();
+        let is_as_written = self.rewriter.spares_numbers();
         let convert = |row: usize| {
             // Plain numbers skip the making of a `Shape`, which would not fit in registers.
             if let (true, Cell::Text(text)) = (is_as_written, self.get(row))
@@ -154,13 +155,43 @@ impl<'a> Cells<'a> {
 
     #[inline(never)]
     fn any_quantity(&self, row: usize, side: Side, tally: &mut Tally) -> f64 {
-        let shape = self.rewriter.shape(self.get(row));
+        let shape = match self.get(row) {
+            // A format's own levels may be wanted as numbers.
+            Cell::Level(text) => self.rewriter.shape(Cell::Text(text)),
+            cell => self.rewriter.shape(cell),
+        };
         tally.add(shape, 1, &|| self.example(row));
         match shape {
             Shape::Number(number) | Shape::Measure(number, _) => number.readings.get(side),
             Shape::Moment(readings) => readings.get(side),
             Shape::Empty | Shape::Mark(_) | Shape::Word => f64::NAN,
         }
+    }
+
+    /// `distinct` has the first row and the count of each code.
+    fn tally_of(&self, distinct: &[(usize, u64)], codes: &[u32]) -> Tally {
+        let (mut tally, mut numbers) = (Tally::default(), 0);
+        let mut is_label = Vec::with_capacity(distinct.len());
+        for &(row, count) in distinct {
+            let (cell, text) = (self.get(row), self.get(row).text());
+            if matches!(self.column.want, Want::Guess) {
+                let shape = self.rewriter.shape(cell);
+                tally.add(shape, count, &|| self.example(row));
+                numbers += usize::from(matches!(shape, Shape::Number(_) | Shape::Measure(..)));
+            }
+            tally.recoded.extend(self.rewriter.recoded(&text).cloned());
+            is_label.push(edges::is_totals_label(&text));
+        }
+        tally.has_varied_numbers = numbers >= 10 && numbers * 5 >= distinct.len() * 4;
+        if is_label.contains(&true) {
+            let mut labelled = (0..codes.len()).filter(|&row| is_label[codes[row] as usize]);
+            let is_totals = |row| edges::has_form_of_totals(self.grid, row, self.column.position);
+            tally.has_label_as_level = !labelled.clone().all(is_totals);
+            if let Some(row) = labelled.next() {
+                tally.totals.add(1, &|| self.example(row));
+            }
+        }
+        tally
     }
 
     /// Each distinct text is tidied and looked at once, not once a row.
@@ -186,12 +217,9 @@ impl<'a> Cells<'a> {
             distinct[code as usize].1 += 1;
             codes.push(code);
         }
-        let (mut tally, mut levels) = (Tally::default(), Vec::new());
-        let mut describe = |&(row, count): &(usize, u64)| {
+        let (tally, mut levels) = (self.tally_of(&distinct, &codes), Vec::new());
+        let mut describe = |&(row, _): &(usize, u64)| {
             let cell = self.get(row);
-            if matches!(self.column.want, Want::Guess) {
-                tally.add(self.rewriter.shape(cell), count, &|| self.example(row));
-            }
             let text = match self.column.want {
                 Want::Verbatim => Some(cell.text()).filter(|text| !text.is_empty()),
                 _ => self.rewriter.level(cell),

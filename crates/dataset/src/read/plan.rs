@@ -131,6 +131,13 @@ impl Plan {
                     .entry(column.name.clone())
                     .or_default();
                 let (from, to) = (text::tidy(from), text::tidy(to));
+                if from.is_empty() {
+                    let error = Error::new(
+                        ErrorKind::Setting,
+                        "an empty cell is missing, and cannot be recoded",
+                    );
+                    return Err(error.in_column(&column.name));
+                }
                 if from != to {
                     spelling.recodes.insert(from.into(), to.into());
                 }
@@ -151,11 +158,8 @@ impl Plan {
     /// Recoding twice must change nothing, since a model recodes tables that were recoded when read.
     fn check_recodes(&self) -> Result<(), Error> {
         for (column, spelling) in &self.conventions.columns {
-            let recodes = &spelling.recodes;
-            if let Some(to) = recodes
-                .values()
-                .find(|&to| !to.is_empty() && recodes.contains_key(to))
-            {
+            let rewriter = self.conventions.rewriter(column);
+            if let Some(to) = spelling.recodes.values().find(|to| rewriter.changes(to)) {
                 let error = Error::new(
                     ErrorKind::Setting,
                     format!("`{to}` is both recoded and the result of a recode"),

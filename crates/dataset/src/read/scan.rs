@@ -8,15 +8,17 @@ use super::plan::Plan;
 use super::tally::Tally;
 use super::verdict::Verdict;
 use crate::source::{Block, Blocks, Grid, Input, Source};
-use crate::{Error, Note, Reader, limits, text};
+use crate::{Error, ErrorKind, Note, Reader, limits, text};
 
 /// How many blocks are converted at once. It is fixed, so that batches do not depend on threads.
 const WAVE: usize = 32;
+/// Past this many columns blocks grow, so a wave has fewer.
+const WIDE: usize = 512;
 
 /// The next blocks. An error comes last, so that one in an earlier row is reported first.
-pub(super) fn next_wave(blocks: &mut Blocks) -> Vec<Block> {
+pub(super) fn next_wave(blocks: &mut Blocks, plan: &Plan) -> Vec<Block> {
     let mut wave = Vec::new();
-    for block in blocks.take(WAVE) {
+    for block in blocks.take((WAVE * WIDE / plan.heading.names.len().max(1)).clamp(2, WAVE)) {
         match block {
             Ok(block) => wave.push(block),
             Err(error) => {
@@ -114,7 +116,7 @@ impl Scan {
             .into_iter()
             .map(|grid| Ok(Pieces::of(&grid, plan, &ways)))
             .collect();
-        let mut wave = next_wave(&mut blocks);
+        let mut wave = next_wave(&mut blocks, plan);
         while !wave.is_empty() {
             // Storing the last wave and reading the next overlap with converting this one.
             let next;
@@ -122,7 +124,7 @@ impl Scan {
                 || {
                     done.into_iter()
                         .try_for_each(|pieces| self.add(pieces?, sink))?;
-                    Ok::<_, Error>(next_wave(&mut blocks))
+                    Ok::<_, Error>(next_wave(&mut blocks, plan))
                 },
                 || map_all(wave, |block| Ok(Pieces::of(&block()?, plan, &ways))),
             );
@@ -144,7 +146,7 @@ impl Scan {
     /// What can be said only once the last row is read.
     pub(super) fn conclude(&self, plan: &Plan) -> Result<Vec<Note>, Error> {
         let mut notes = Vec::new();
-        if let Some(totals) = edges::totals(plan, self) {
+        if let Some(totals) = edges::closing(plan, self) {
             if plan.is_for_learning() {
                 return Err(totals);
             }
@@ -187,16 +189,18 @@ pub(super) fn settle<S: Sink>(
     scan.run(&plan, first, blocks, &mut sink)?;
     let mut verdict = Verdict::new(&plan, &scan.tallies);
     if verdict.ways != scan.ways {
+        let changed = || Error::new(ErrorKind::Io, "the file changed while it was read");
         scan = Scan::new(verdict.ways.clone());
         sink = new_sink(&plan)?;
         let again = Source::open(reader, input)?;
         if again.heading.names != plan.heading.names {
-            return Err(Error::new(
-                crate::ErrorKind::Io,
-                "the file changed while it was read",
-            ));
+            return Err(changed());
         }
         scan.run(&plan, None, again.blocks, &mut sink)?;
+        verdict = Verdict::new(&plan, &scan.tallies);
+        if verdict.ways != scan.ways {
+            return Err(changed());
+        }
     }
     let last_notes = scan.conclude(&plan)?;
     scan.check(&plan, &verdict)?;

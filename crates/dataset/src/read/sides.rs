@@ -26,13 +26,24 @@ impl Question {
         }
     }
 
-    /// The answer in the model's training file.
-    pub(super) fn saved(self, plan: &Plan, column: &str) -> Option<Side> {
-        let (file, spelling) = (&plan.conventions, plan.conventions.spelling(column));
+    /// The answer for most of the model's training file.
+    pub(super) fn usual(self, plan: &Plan) -> Option<Side> {
         match self {
-            Self::Decimal => spelling.decimal.or(file.decimal),
-            Self::DateOrder => spelling.date_order.or(file.date_order),
+            Self::Decimal => plan.conventions.decimal,
+            Self::DateOrder => plan.conventions.date_order,
         }
+    }
+
+    /// The answer for a column of that file, if it was another.
+    pub(super) fn own(self, plan: &Plan, column: &str) -> Option<Side> {
+        match self {
+            Self::Decimal => plan.conventions.spelling(column).decimal,
+            Self::DateOrder => plan.conventions.spelling(column).date_order,
+        }
+    }
+
+    fn saved(self, plan: &Plan, column: &str) -> Option<Side> {
+        self.own(plan, column).or(self.usual(plan))
     }
 
     pub(super) fn describe(self, side: Side) -> &'static str {
@@ -80,6 +91,9 @@ impl Question {
                 .with_advice(advice));
         }
         let saved = self.saved(plan, column);
+        // A file like the model's own keeps its columns that stood apart.
+        let in_file =
+            in_file.filter(|_| self.own(plan, column).is_none() || in_file != self.usual(plan));
         let Some((mark, example)) = votes.doubt() else {
             return Ok(Answer::plain(None));
         };
@@ -122,8 +136,8 @@ fn decimal_in_doubt(
 ) -> Option<Answer> {
     let delimiter = plan.heading.delimiter;
     // A model's word that the mark groups thousands holds only for a file like its own.
-    let is_alike =
-        plan.conventions.spelling(column).grouped || plan.conventions.delimiter == delimiter;
+    let is_alike = plan.conventions.delimiter == delimiter
+        || (plan.conventions.spelling(column).grouped && !matches!(delimiter, Some(',' | ';')));
     let saved = Question::Decimal
         .saved(plan, column)
         .filter(|&saved| saved == mark || is_alike);

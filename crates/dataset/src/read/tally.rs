@@ -133,6 +133,14 @@ pub(super) struct Tally {
     /// The numbers with each of the first few units; those with any other count as words.
     pub(super) units: Vec<(String, Sightings)>,
     pub(super) marks: BTreeSet<String>,
+    /// The texts that were recoded, in a column of levels.
+    pub(super) recoded: BTreeSet<String>,
+    /// Rows with a label such as `Total` in this column, and the form of totals.
+    pub(super) totals: Sightings,
+    /// Whether a row of any other form has such a label.
+    pub(super) has_label_as_level: bool,
+    /// Whether some block's distinct cells are many numbers and few words.
+    pub(super) has_varied_numbers: bool,
     pub(super) has_thousands: bool,
     pub(super) has_times: bool,
 }
@@ -198,6 +206,10 @@ impl Tally {
         self.marks.extend(later.marks);
         self.has_thousands |= later.has_thousands;
         self.has_times |= later.has_times;
+        self.recoded.extend(later.recoded);
+        self.totals.merge(later.totals);
+        self.has_label_as_level |= later.has_label_as_level;
+        self.has_varied_numbers |= later.has_varied_numbers;
     }
 
     /// The cells that are not missing.

@@ -2,11 +2,12 @@
 
 use super::piece::Way;
 use super::plan::{Plan, Want};
+use super::remarks;
 use super::sides::Question;
 use super::tally::{Example, Sightings, Tally};
 use crate::cell::notation::Side;
 use crate::conventions::Spelling;
-use crate::text::{argument, counted, excerpt};
+use crate::text::{argument, excerpt};
 use crate::{Conventions, Error, ErrorKind, Kind, Note};
 
 /// What the rows so far call for. Later rows may clear its `fault`, so it has ways even then.
@@ -50,7 +51,8 @@ impl Verdict {
             let (name, want) = (&column.name, &column.want);
             let way = match question(verdict.kinds[at]) {
                 None => {
-                    verdict.notes.extend(remark_on_text(name, tally));
+                    verdict.notes.extend(remarks::on_text(name, tally));
+                    verdict.notes.extend(remarks::on_recodes(plan, name, tally));
                     Way::Text
                 }
                 Some(question) => {
@@ -81,8 +83,8 @@ impl Verdict {
         verdict
     }
 
-    /// The side that the columns' own cells prove, if they agree. A column that is as in the
-    /// model's training file tells nothing new.
+    /// The side that the columns' own cells prove, if they agree. One that stood apart in the
+    /// model's training file, and still does, tells nothing of the others.
     fn proven(&self, plan: &Plan, tallies: &[Tally], asked: Question) -> Option<Side> {
         let columns = plan.columns.iter().zip(tallies).zip(&self.kinds);
         let mut sides = columns
@@ -91,7 +93,7 @@ impl Verdict {
                 asked
                     .votes(tally)
                     .proven()
-                    .filter(|&side| Some(side) != asked.saved(plan, &column.name))
+                    .filter(|&side| Some(side) != asked.own(plan, &column.name))
             });
         sides
             .next()
@@ -116,7 +118,10 @@ impl Verdict {
         }
         let saved_unit = plan.conventions.spelling(name).unit.as_deref();
         let unit = if plan.reader.model.is_some() {
-            saved_unit
+            // A percentage cannot be held against numbers that may have been fractions.
+            saved_unit.or(tally
+                .usual_unit()
+                .filter(|unit| !matches!(*unit, "%" | "‰")))
         } else {
             tally.usual_unit()
         };
@@ -127,7 +132,8 @@ impl Verdict {
         let answer = question.settle(plan, name, votes, in_file)?;
         self.notes.extend(answer.warning);
         self.notes
-            .extend(remark_on_numbers(plan, name, tally, unit));
+            .extend(remarks::on_numbers(plan, name, tally, unit));
+        self.notes.extend(remarks::on_dates(name, tally));
         if tally.filled() > 0 {
             self.conventions.missing.extend(tally.marks.iter().cloned());
         }
@@ -152,11 +158,14 @@ impl Verdict {
     }
 
     fn remark_on_file(&mut self, plan: &Plan, [decimal, date_order]: [Option<Side>; 2]) {
-        if decimal == Some(Side::Second) && plan.reader.decimal.is_none() {
+        let is_new = |question: Question, side: &Side| {
+            question.flag(plan).is_none() && question.usual(plan) != Some(*side)
+        };
+        if decimal.filter(|side| is_new(Question::Decimal, side)) == Some(Side::Second) {
             self.notes
                 .push(Note::new("read numbers with a decimal comma"));
         }
-        if let (Some(side), None) = (date_order, plan.reader.date_order) {
+        if let Some(side) = date_order.filter(|side| is_new(Question::DateOrder, side)) {
             self.notes.push(Note::new(format!(
                 "read dates with {}",
                 Question::DateOrder.describe(side)
@@ -205,7 +214,7 @@ fn guess(tally: &Tally) -> Kind {
 }
 
 /// How many numbers have the column's usual unit or none.
-fn numbers(tally: &Tally) -> u64 {
+pub(super) fn numbers(tally: &Tally) -> u64 {
     let foreign: u64 = tally
         .foreign(tally.usual_unit())
         .map(|sightings| sightings.count)
@@ -214,12 +223,12 @@ fn numbers(tally: &Tally) -> u64 {
 }
 
 /// Whether there are leading zeros, and no fractions to show that they are mere padding.
-fn holds_codes(tally: &Tally) -> bool {
+pub(super) fn holds_codes(tally: &Tally) -> bool {
     tally.codes.count > 0 && tally.numbers.neutral.count == tally.numbers.count()
 }
 
 /// How many cells do not fit the column's kind, and the first.
-fn strays<'a>(
+pub(super) fn strays<'a>(
     tally: &'a Tally,
     question: Question,
     unit: Option<&'a str>,
@@ -255,56 +264,4 @@ fn stray(column: &str, want: &Want, question: Question, count: u64, example: &Ex
         advice += &format!("; --nominal {} reads the column as text", argument(column));
     }
     example.error(ErrorKind::Data, &fault).with_advice(advice)
-}
-
-fn remark_on_numbers(plan: &Plan, column: &str, tally: &Tally, unit: Option<&str>) -> Option<Note> {
-    let note = match (&tally.huge.first, unit) {
-        (Some(huge), _) => Note::warning(format!(
-            "column `{column}`: whole numbers as large as {} (line {}) are rounded, so different ones may become equal",
-            excerpt(&huge.text),
-            huge.place.line
-        )),
-        (None, Some(unit)) if plan.reader.model.is_none() => Note::new(format!(
-            "column `{column}`: read as numbers, without their `{unit}`"
-        )),
-        _ => return None,
-    };
-    Some(note.with_advice(format!("--nominal {} reads it as text", argument(column))))
-}
-
-fn remark_on_text(column: &str, tally: &Tally) -> Option<Note> {
-    let (filled, name) = (tally.filled(), argument(column));
-    if let Some(code) = tally
-        .codes
-        .first
-        .as_ref()
-        .filter(|_| holds_codes(tally) && numbers(tally) * 2 > filled)
-    {
-        let message = format!(
-            "column `{column}`: read as text, since codes such as `{}` have leading zeros",
-            excerpt(&code.text)
-        );
-        return Some(
-            Note::new(message).with_advice(format!("--numeric {name} reads it as numbers")),
-        );
-    }
-    // Whole numbers beside a word, as in 2, 3, 4, more, are ordinary levels.
-    let has_fractions = tally.numbers.neutral.count < tally.numbers.count();
-    let (question, fitting, sort) = match tally.moments.count() {
-        dates if dates * 2 > filled => (Question::DateOrder, dates, "date"),
-        _ if has_fractions && tally.numbers.count() * 2 > filled => {
-            (Question::Decimal, tally.numbers.count(), "number")
-        }
-        _ => return None,
-    };
-    let (_, example) = strays(tally, question, tally.usual_unit())?;
-    let (text, line) = (excerpt(&example.text), example.place.line);
-    let message = format!(
-        "column `{column}`: read as text, because of cells such as `{text}` (line {line}) among {}",
-        counted(fitting, sort)
-    );
-    Some(Note::warning(message).with_advice(format!(
-        "mend them, or read them as missing with --missing {}",
-        argument(&text)
-    )))
 }

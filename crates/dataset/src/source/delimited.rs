@@ -1,5 +1,6 @@
 //! CSV, TSV and their kin.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::chunks::{CHUNK_BYTES, Chunk, Chunks, count_lines};
@@ -7,41 +8,13 @@ use super::grid::Slot;
 use super::input::Text;
 use super::layout::{self, HEAD_ROWS, Row};
 use super::rows::RowRules;
-use super::{Block, Grid, Source, malformed, quotes};
+use super::{Block, Grid, Source, delimiter, malformed, quotes};
 use crate::cell::Cell;
-use crate::{Error, ErrorKind, Reader, limits};
-
-/// The last wins a tie, since commas are the likeliest to be inside cells.
-const DELIMITERS: [u8; 4] = *b",|;\t";
+use crate::reader::Header;
+use crate::{Error, Reader, limits};
 
 pub(super) fn open(reader: &Reader, text: Text) -> Result<Source, Error> {
-    let hint = match text
-        .start
-        .lines()
-        .next()
-        .map(|line| line.trim_matches(['"', ' ']).as_bytes())
-    {
-        Some(
-            [
-                b's' | b'S',
-                b'e' | b'E',
-                b'p' | b'P',
-                b'=',
-                delimiter @ ..=0x7f,
-                ..,
-            ],
-        ) => Some(*delimiter),
-        _ => None,
-    };
-    let delimiter = match reader.delimiter {
-        Some(given) if given.is_ascii() && !matches!(given, '"' | '\n' | '\r') => given as u8,
-        Some(given) => {
-            let message = format!("{given:?} cannot separate cells");
-            return Err(Error::new(ErrorKind::Setting, message)
-                .with_advice("give --delimiter one ASCII character"));
-        }
-        None => hint.unwrap_or_else(|| guess_delimiter(reader, &text.start)),
-    };
+    let (hint, delimiter) = (delimiter::hint(&text), delimiter::choose(reader, &text)?);
     let cut = move |bytes: &[u8]| quotes::end_of_rows(bytes, delimiter);
     let mut chunks = Chunks::new(text);
     let mut first = chunks
@@ -57,6 +30,9 @@ pub(super) fn open(reader: &Reader, text: Text) -> Result<Source, Error> {
     let start = first.origin.check(first.bytes.clone(), 1)?;
     let mut head = head(&start, delimiter, wanted_lines + HEAD_ROWS as u64);
     head.retain(|row| hint.is_none() || row.line > 1);
+    if reader.header == Header::Guessed && lacks_first_name(&head, &start, delimiter) {
+        head[0].cells.insert(0, String::new());
+    }
     let (mut heading, rules) = layout::settle(reader, &head)?;
     heading.delimiter = Some(char::from(delimiter));
 
@@ -74,41 +50,26 @@ pub(super) fn open(reader: &Reader, text: Text) -> Result<Source, Error> {
     })
 }
 
-/// The delimiter that gives the most rows one width, of two cells or more.
-fn guess_delimiter(reader: &Reader, start: &str) -> u8 {
-    let score = |delimiter: &u8| {
-        let mut rows = head(
-            start,
-            *delimiter,
-            layout::lines_needed(reader) + HEAD_ROWS as u64,
-        );
-        // The only column of a file may hold decimal commas.
-        let is_lone =
-            |row: &Row| row.cells.len() == 1 && row.cells[0].contains(char::is_alphabetic);
-        let is_number = |row: &Row| {
-            row.cells.len() <= 2 && Cell::Text(&row.cells.join(",")).shape().is_quantity()
-        };
-        if *delimiter == b','
-            && rows.first().is_some_and(is_lone)
-            && rows[1..].iter().all(is_number)
-        {
-            return None;
-        }
-        rows.retain(|row| row.cells.len() > 1);
-        let width = layout::usual_width(&rows);
-        Some(rows.iter().filter(|row| row.cells.len() == width).count())
+/// R's `write.table` names every column but the first, whose cells it quotes.
+fn lacks_first_name(head: &[Row], text: &str, delimiter: u8) -> bool {
+    let [header, body @ ..] = head else {
+        return false;
     };
-    let scores = DELIMITERS.map(|delimiter| (score(&delimiter), delimiter));
-    match scores.into_iter().max_by_key(|(score, _)| *score) {
-        Some((Some(1..), delimiter)) => delimiter,
-        _ if scores[0].0.is_none() => b';',
-        _ => b',',
-    }
+    let (width, mut row_names) = (header.cells.len(), HashSet::new());
+    let is_quoted = text.lines().take(2).all(|line| line.starts_with('"'));
+    (is_quoted || delimiter == b'\t')
+        && width > 1
+        && body
+            .iter()
+            .all(|row| row.cells.len() == width + 1 && row_names.insert(&row.cells[0]))
+        && body.iter().any(|row| !row.cells[width].is_empty())
+        && (0..=width).any(|column| body[0].is_quantity(column))
+        && !(0..width).any(|column| header.is_quantity(column))
 }
 
 /// The rows before line `end`.
-fn head(text: &str, delimiter: u8, end: u64) -> Vec<Row> {
-    let (text, mut rows) = (quotes::unpadded(text, delimiter), Vec::new());
+pub(super) fn head(text: &str, delimiter: u8, end: u64) -> Vec<Row> {
+    let (text, mut rows) = (quotes::standard(text, delimiter), Vec::new());
     let mut records = Records::new(&text, delimiter, 1);
     while let Some((line, record)) = records.next().filter(|(line, _)| *line < end) {
         let cells = record
@@ -174,7 +135,7 @@ fn split(chunk: Chunk, delimiter: u8, rules: &RowRules) -> Result<Grid, Error> {
         return Ok(grid);
     }
     quotes::check(&text, delimiter, first_line)?;
-    let text = quotes::unpadded(&text, delimiter);
+    let text = quotes::standard(&text, delimiter);
     let mut records = Records::new(&text, delimiter, first_line);
     while let Some((line, record)) = records.next() {
         for cell in record.iter().take(limits::MOST_COLUMNS + 2) {

@@ -100,6 +100,10 @@ impl Grid {
         self
     }
 
+    pub(crate) fn width(&self) -> usize {
+        self.width
+    }
+
     pub(crate) fn len(&self) -> usize {
         self.lines.len()
     }

@@ -149,8 +149,18 @@ impl Text {
         })
     }
 
+    /// The start, less a last line that it holds only in part.
+    pub(super) fn whole_lines(&self) -> &str {
+        let is_cut = self.start.len() as u64 >= PEEKED;
+        let end = self.start.rfind(['\n', '\r']).filter(|_| is_cut);
+        &self.start[..end.unwrap_or(self.start.len())]
+    }
+
     pub(super) fn is_json(&self, reader: &Reader) -> bool {
-        let mut marks = self.start.chars().filter(|c| !c.is_whitespace());
+        // A comment or a fence above JSON is refused as JSON, not read as a column of text.
+        let is_above = |line: &&str| line.starts_with("//") || line.starts_with("```");
+        let lines = self.start.lines().skip_while(is_above);
+        let mut marks = lines.flat_map(str::chars).filter(|c| !c.is_whitespace());
         let opening = (marks.next(), marks.next());
         reader.delimiter.is_none()
             && matches!(

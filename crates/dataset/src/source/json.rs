@@ -1,5 +1,6 @@
 //! JSON records: an array of objects, or one object after another as in JSON Lines.
 
+use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::fmt;
 use std::ops::Range;
@@ -65,23 +66,23 @@ fn chunks(
 }
 
 fn add_keys(reader: &Reader, input: &Input, keys: &mut Keys) -> Result<(), Error> {
-    let mut open_arrays = 0;
+    let (mut open_arrays, mut records, mut wrapper) = (0, 0, None);
     for chunk in chunks(reader, input, CHUNK_BYTES)? {
         open_arrays += each_record(chunk?, |_, record| {
-            for (key, value) in record.0 {
-                if value
-                    .get()
-                    .strip_prefix('[')
-                    .is_some_and(|rest| rest.trim_start().starts_with('{'))
-                {
-                    return Err(malformed(format!("`{key}` holds records of its own"))
-                        .with_advice("save those records alone, as an array or one to a line"));
-                }
+            records += 1;
+            if records == 1 {
+                wrapper = record.wrapped_table();
+            }
+            for (key, _) in record.0 {
                 let column = keys.len();
                 keys.entry(key).or_insert(column);
             }
             limits::check_columns(keys.len())
         })?;
+    }
+    if let Some(key) = wrapper.filter(|_| records == 1) {
+        return Err(malformed(format!("this is one object, whose `{key}` holds many values"))
+            .with_advice("save the rows alone, as an array of objects or one to a line (orient=\"records\" in pandas)"));
     }
     if open_arrays != 0 {
         return Err(malformed("the array of records is cut short"));
@@ -160,18 +161,38 @@ fn each_record(
         }
         line += count_lines(&bytes[done..object.start]);
         if !object.is_empty() {
-            let record = serde_json::from_str(&text[object.clone()]).map_err(|error| {
-                let message = error.to_string();
-                let cause = message.split(" at line ").next().unwrap_or_default();
-                malformed(format!("this is not JSON: {cause}"))
-                    .at_line(line + error.line().saturating_sub(1) as u64)
-            })?;
+            let (written, mended) = (&text[object.clone()], OnceCell::new());
+            let again = |_| serde_json::from_str(mended.get_or_init(|| with_nan_as_null(written)));
+            let record = serde_json::from_str(written)
+                .or_else(again)
+                .map_err(|error| {
+                    let message = error.to_string();
+                    let cause = message.split(" at line ").next().unwrap_or_default();
+                    malformed(format!("this is not JSON: {cause}"))
+                        .at_line(line + error.line().saturating_sub(1) as u64)
+                })?;
             visit(line, record).map_err(|error| error.at_line(line))?;
         }
         line += count_lines(&bytes[object.clone()]);
         done = object.end;
     }
     Ok(open_arrays)
+}
+
+/// Python writes a missing number as a bare `NaN`, which is not JSON.
+fn with_nan_as_null(object: &str) -> String {
+    let mut in_string = false;
+    let mend = |part: &str| {
+        let mended = if in_string {
+            part.to_owned()
+        } else {
+            part.replace("NaN", "null")
+        };
+        let backslashes = part.bytes().rev().skip(1).take_while(|&byte| byte == b'\\');
+        in_string ^= backslashes.count() % 2 == 0;
+        mended
+    };
+    object.split_inclusive('"').map(mend).collect()
 }
 
 /// The spans of the outermost whole objects.
@@ -195,6 +216,22 @@ fn objects(bytes: &[u8]) -> impl Iterator<Item = Range<usize>> {
 
 /// An object's entries, in order.
 struct Record<'a>(Vec<(String, &'a RawValue)>);
+
+impl Record<'_> {
+    /// A key that holds records of its own, or the first if all hold whole columns.
+    fn wrapped_table(&self) -> Option<String> {
+        let is_nested = |value: &RawValue| value.get().starts_with(['[', '{']);
+        let is_columns = self.0.iter().all(|(_, value)| is_nested(value));
+        let holds_records = |value: &RawValue| {
+            let rest = value.get().strip_prefix('[');
+            rest.is_some_and(|rest| rest.trim_start().starts_with(['{', '[']))
+        };
+        let wrapper = self.0.iter().find(|(_, value)| holds_records(value));
+        wrapper
+            .or(self.0.first().filter(|_| is_columns))
+            .map(|(key, _)| key.clone())
+    }
+}
 
 impl<'de> Deserialize<'de> for Record<'de> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {

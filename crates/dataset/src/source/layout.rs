@@ -23,7 +23,7 @@ impl Row {
         self.cells.get(column).map_or("", String::as_str)
     }
 
-    fn filled(&self) -> usize {
+    pub(super) fn filled(&self) -> usize {
         self.cells.iter().filter(|cell| !cell.is_empty()).count()
     }
 
@@ -35,7 +35,7 @@ impl Row {
             .map_or(0, |last| last + 1)
     }
 
-    fn is_quantity(&self, column: usize) -> bool {
+    pub(super) fn is_quantity(&self, column: usize) -> bool {
         Cell::Text(self.cell(column)).shape().is_quantity()
     }
 }
@@ -85,7 +85,7 @@ pub(super) fn settle(reader: &Reader, head: &[Row]) -> Result<(Heading, RowRules
         Header::Guessed if by_name.is_some() || !was_unnamed => {
             by_name.unwrap_or_else(|| guess_header(&rows))
         }
-        Header::Guessed | Header::Absent => {
+        Header::Guessed | Header::Absent(_) => {
             let mut heading = Heading::named(&numbered_names(reader, &rows)?)?;
             (heading.has_no_header, heading.is_sheet) = (true, true);
             let header = vec![String::new(); heading.names.len()];
@@ -130,6 +130,11 @@ pub(super) fn settle(reader: &Reader, head: &[Row]) -> Result<(Heading, RowRules
 
 /// Names by position. A file to be scored may lack the target's column.
 fn numbered_names(reader: &Reader, rows: &[&Row]) -> Result<Vec<String>, Error> {
+    if let Header::Absent(Some(width)) = reader.header
+        && reader.model.is_none()
+    {
+        return Ok((1..=width).map(unnamed).collect());
+    }
     let width = usual_width(rows.iter().copied());
     let extent = rows
         .iter()

@@ -4,6 +4,7 @@
 mod arff;
 mod chunks;
 mod delimited;
+mod delimiter;
 mod grid;
 mod input;
 pub(crate) mod json;
@@ -155,7 +156,11 @@ impl Source {
         }
         let text = Text::decode(reader, stream)?;
         if text.is_json(reader) {
-            return json::open(&Reader::new(), &[Input::copy_of(text.stream)?]);
+            let decoded = Reader {
+                encoding: None,
+                ..reader.clone()
+            };
+            return json::open(&decoded, &[Input::copy_of(text.stream)?]);
         }
         Self::of_text(reader, text)
     }

@@ -6,13 +6,14 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use parquet::basic::{ConvertedType, LogicalType, TimeUnit};
 use parquet::column::reader::{ColumnReader, ColumnReaderImpl};
 use parquet::data_type::DataType;
+use parquet::file::metadata::FileMetaData;
 use parquet::file::reader::{FileReader, SerializedFileReader};
 use parquet::schema::types::{ColumnDescPtr, ColumnDescriptor};
 
 use super::{BLOCK_CELLS, Grid, Heading, Input, Source, malformed, ready};
 use crate::cell::Cell;
 use crate::cell::date::SECONDS_A_DAY;
-use crate::{Error, Note, Reader};
+use crate::{Error, Note, Reader, limits};
 
 /// The Julian day of 1970-01-01, from which INT96 timestamps are reckoned.
 const JULIAN_EPOCH: f64 = 2_440_588.0;
@@ -27,21 +28,28 @@ fn guarded<T>(read: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
 }
 
 pub(super) fn open(reader: &Reader, input: &Input) -> Result<Source, Error> {
-    let file = guarded(|| SerializedFileReader::new(input.file()?).map_err(damaged))?;
-    let all = file
-        .metadata()
-        .file_metadata()
-        .schema_descr()
-        .columns()
+    let file = input.file()?;
+    let size = file.metadata()?.len();
+    let file = guarded(|| SerializedFileReader::new(file).map_err(damaged))?;
+    let (about, groups) = (
+        file.metadata().file_metadata(),
+        file.metadata().row_groups(),
+    );
+    limits::check_rows(about.num_rows().unsigned_abs())?;
+    let sizes = groups
         .iter()
-        .cloned()
-        .enumerate();
-    let (columns, lists): (Vec<_>, Vec<_>) =
+        .map(|group| group.total_byte_size().unsigned_abs());
+    limits::check_expansion(size, sizes.fold(0, u64::saturating_add))?;
+    let all = about.schema_descr().columns().iter().cloned().enumerate();
+    let (mut columns, lists): (Vec<_>, Vec<_>) =
         all.partition(|(_, column)| column.max_rep_level() == 0);
-    let names: Vec<String> = columns
-        .iter()
-        .map(|(_, column)| column.path().string())
-        .collect();
+    let index = pandas_index(about).unwrap_or_default();
+    columns.sort_by_key(|(_, column)| !index.iter().any(|name| name == column.name()));
+    let name = |(_, column): &(usize, ColumnDescPtr)| match column.name() {
+        "__index_level_0__" => String::new(),
+        _ => column.path().string(),
+    };
+    let names: Vec<String> = columns.iter().map(name).collect();
     if names.is_empty() {
         return Err(malformed("no column holds single values"));
     }
@@ -68,6 +76,16 @@ pub(super) fn open(reader: &Reader, input: &Input) -> Result<Source, Error> {
         heading,
         blocks: Box::new(blocks),
     })
+}
+
+/// The columns of a data frame's index, which pandas shows first but saves last.
+fn pandas_index(about: &FileMetaData) -> Option<Vec<serde_json::Value>> {
+    let entry = about
+        .key_value_metadata()?
+        .iter()
+        .find(|entry| entry.key == "pandas")?;
+    let frame: serde_json::Value = serde_json::from_str(entry.value.as_ref()?).ok()?;
+    frame.get("index_columns")?.as_array().cloned()
 }
 
 struct Rows {

@@ -1,11 +1,13 @@
 //! A folder of part files, as Spark writes.
 
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::input::{Format, Text};
 use super::{Block, Blocks, Input, Source, json, malformed};
-use crate::{Error, Reader};
+use crate::reader::Header;
+use crate::{Error, Note, Reader};
 
 /// The folder's files by name, less empty ones and those such as `_SUCCESS` and `.part.crc`.
 pub(super) fn list(folder: &Path) -> Result<Vec<PathBuf>, Error> {
@@ -16,14 +18,13 @@ pub(super) fn list(folder: &Path) -> Result<Vec<PathBuf>, Error> {
         if name.starts_with(['.', '_']) || name.ends_with(".crc") {
             continue;
         }
-        let about = path.metadata()?;
-        if about.is_dir() {
+        if path.is_dir() {
             return Err(malformed(format!(
                 "it holds the folder `{name}`, not part files alone"
             ))
             .with_advice("write the table without partitionBy, or name one folder of parts"));
         }
-        if about.len() > 0 {
+        if !is_empty(&path).map_err(|error| error.in_file(&path))? {
             parts.push(path);
         }
     }
@@ -31,7 +32,22 @@ pub(super) fn list(folder: &Path) -> Result<Vec<PathBuf>, Error> {
     Ok(parts)
 }
 
+/// An empty part may still be a gzip file.
+fn is_empty(part: &Path) -> Result<bool, Error> {
+    let (_, mut stream) = Format::of(Input::File(part.to_owned()).stream()?)?;
+    Ok(stream.read(&mut [0])? == 0)
+}
+
 pub(super) fn open(reader: &Reader, parts: &[PathBuf]) -> Result<Source, Error> {
+    let mut source = join(reader, parts)?;
+    if parts.len() > 1 && !reader.skipped_lines.is_empty() {
+        let warning = Note::warning("the lines to skip are left out of every part file");
+        source.heading.notes.push(warning);
+    }
+    Ok(source)
+}
+
+fn join(reader: &Reader, parts: &[PathBuf]) -> Result<Source, Error> {
     let (first, rest) = parts
         .split_first()
         .ok_or_else(|| malformed("the folder has no part files"))?;
@@ -49,6 +65,9 @@ pub(super) fn open(reader: &Reader, parts: &[PathBuf]) -> Result<Source, Error> 
         heading.declared.clone(),
     );
     reader.delimiter = heading.delimiter;
+    if heading.has_no_header {
+        reader.header = Header::Absent(Some(names.len()));
+    }
     let open_next = move |part: PathBuf| -> Blocks {
         let failed = |error: Error| Box::new(std::iter::once(Err(error.in_file(&part))));
         match open_part(&reader, &part) {

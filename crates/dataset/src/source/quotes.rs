@@ -1,7 +1,8 @@
 //! Where the quoted cells of delimited text are.
 //!
 //! The `csv` crate never fails on a stray quote: it joins rows instead. It also takes a quote after
-//! a space as plain text. This finds both, and the line ends at which text can be cut.
+//! a space as plain text, and `\"` as the end of a cell. This finds all three, and the line ends at
+//! which text can be cut.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -15,6 +16,8 @@ struct Quoted {
     padding: Range<usize>,
     /// Just past the closing quote, if there is one.
     end: Option<usize>,
+    /// Whether quotes inside follow a backslash, as Spark and R write them.
+    has_escapes: bool,
 }
 
 fn quoted_cells(bytes: &[u8], delimiter: u8) -> impl Iterator<Item = Quoted> {
@@ -28,13 +31,26 @@ fn quoted_cells(bytes: &[u8], delimiter: u8) -> impl Iterator<Item = Quoted> {
                     .count();
             (start == 0 || ends_cell(bytes[start - 1], delimiter)).then_some(start..open)
         })?;
+        let mut has_escapes = false;
         let end = loop {
-            match quotes.next() {
-                Some(at) if bytes.get(at + 1) == Some(&b'"') => quotes.next(),
-                close => break close.map(|at| at + 1),
-            };
+            let Some(at) = quotes.next() else { break None };
+            let is_doubled = bytes.get(at + 1) == Some(&b'"');
+            let backslashes = bytes[..at].iter().rev().take_while(|&&byte| byte == b'\\');
+            if backslashes.count() % 2 == 1
+                && (has_escapes || !is_doubled && goes_on(&bytes[at + 1..], delimiter))
+            {
+                has_escapes = true;
+            } else if is_doubled {
+                quotes.next();
+            } else {
+                break Some(at + 1);
+            }
         };
-        Some(Quoted { padding, end })
+        Some(Quoted {
+            padding,
+            end,
+            has_escapes,
+        })
     })
 }
 
@@ -44,6 +60,12 @@ fn is_padding(byte: u8, delimiter: u8) -> bool {
 
 fn ends_cell(byte: u8, delimiter: u8) -> bool {
     matches!(byte, b'\n' | b'\r') || byte == delimiter
+}
+
+/// Whether there is more text before the cell ends.
+fn goes_on(rest: &[u8], delimiter: u8) -> bool {
+    let next = rest.iter().find(|&&byte| !is_padding(byte, delimiter));
+    next.is_some_and(|&byte| !ends_cell(byte, delimiter))
 }
 
 /// Just past the last line end outside quotes, or 0.
@@ -60,12 +82,20 @@ pub(super) fn end_of_rows(bytes: &[u8], delimiter: u8) -> usize {
     end
 }
 
-/// The text without spaces before opening quotes.
-pub(super) fn unpadded(text: &str, delimiter: u8) -> Cow<'_, str> {
+/// The text without spaces before opening quotes, and with quotes doubled in place of escaped.
+pub(super) fn standard(text: &str, delimiter: u8) -> Cow<'_, str> {
     let (mut kept, mut from) = (String::new(), 0);
-    for cell in quoted_cells(text.as_bytes(), delimiter).filter(|cell| !cell.padding.is_empty()) {
+    let is_odd = |cell: &Quoted| cell.has_escapes || !cell.padding.is_empty();
+    for cell in quoted_cells(text.as_bytes(), delimiter).filter(is_odd) {
         kept.push_str(&text[from..cell.padding.start]);
         from = cell.padding.end;
+        if let Some(end) = cell.end.filter(|_| cell.has_escapes) {
+            let parts = text[from..end]
+                .split(r"\\")
+                .map(|part| part.replace(r#"\""#, r#""""#));
+            kept.push_str(&parts.collect::<Vec<_>>().join("\\"));
+            from = end;
+        }
     }
     if from == 0 {
         text.into()
@@ -79,11 +109,7 @@ pub(super) fn check(text: &str, delimiter: u8, first_line: u64) -> Result<(), Er
     let bytes = text.as_bytes();
     let is_stray = |cell: &Quoted| {
         cell.end.is_none_or(|end| {
-            let next = bytes[end..]
-                .iter()
-                .find(|&&byte| !is_padding(byte, delimiter));
-            next.is_some_and(|&byte| !ends_cell(byte, delimiter))
-                && count_lines(&bytes[cell.padding.end..end]) > 0
+            goes_on(&bytes[end..], delimiter) && count_lines(&bytes[cell.padding.end..end]) > 0
         })
     };
     match quoted_cells(bytes, delimiter).find(is_stray) {

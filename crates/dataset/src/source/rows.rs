@@ -32,8 +32,8 @@ impl RowRules {
                 grid.empty_rows.push(line);
             }
         } else if row.len() < grid.width || !row[grid.width..].iter().all(is_blank) {
-            // The fence that closes a table pasted from Markdown is no row.
-            if grid.load(row[0]).text() != "```" {
+            // The fence that closes a table pasted from Markdown is no row, nor is DOS's end mark.
+            if !matches!(&*grid.load(row[0]).text(), "```" | "\x1a") {
                 return Err(self.ragged(row.len(), line));
             }
         } else if !self.repeats_header(grid, row) {

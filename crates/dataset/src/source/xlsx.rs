@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::BufReader;
 
-use calamine::{DataRef, Reader as _, SheetVisible, Xlsx};
+use calamine::{DataRef, Reader as _, SheetType, SheetVisible, Xlsx};
 
 use super::grid::Slot;
 use super::layout::{self, HEAD_ROWS, Row};
@@ -25,9 +25,12 @@ fn damaged(error: impl std::fmt::Display) -> Error {
 pub(super) fn open(reader: &Reader, input: &Input) -> Result<Source, Error> {
     let file = input.file()?;
     let size = file.metadata()?.len();
+    let unpacked = zip::ZipArchive::new(&file)
+        .map_err(damaged)?
+        .decompressed_size();
+    limits::check_expansion(size, unpacked.unwrap_or(0).try_into().unwrap_or(u64::MAX))?;
     let mut workbook = Workbook::new(BufReader::new(file)).map_err(damaged)?;
-    let (sheet, note) = choose_sheet(reader, &workbook)?;
-    let (texts, lines) = filled_cells(&mut workbook, &sheet, size)?;
+    let (sheet, (texts, lines), note) = read_sheet(reader, &mut workbook, size)?;
     let columns = || lines.values().flatten().map(|(column, _)| *column);
     let left = columns().min().ok_or_else(|| {
         malformed(format!("the sheet `{sheet}` is empty")).with_advice("name another with --sheet")
@@ -73,8 +76,41 @@ pub(super) fn open(reader: &Reader, input: &Input) -> Result<Source, Error> {
     })
 }
 
-/// The sheet that was asked for, or else the first visible one.
-fn choose_sheet(reader: &Reader, workbook: &Workbook) -> Result<(String, Option<Note>), Error> {
+/// The sheet that was asked for, or else the first visible one that is more than a cover.
+fn read_sheet(
+    reader: &Reader,
+    workbook: &mut Workbook,
+    size: u64,
+) -> Result<(String, (Grid, Lines), Option<Note>), Error> {
+    let (sheets, mut first) = (candidates(reader, workbook)?, None);
+    for sheet in &sheets {
+        let cells = filled_cells(workbook, sheet, size)?;
+        let is_table = cells
+            .1
+            .values()
+            .filter(|row| row.len() > 1)
+            .nth(1)
+            .is_some();
+        if is_table || first.is_none() {
+            first = Some((sheet.clone(), cells));
+        }
+        if is_table {
+            break;
+        }
+    }
+    let (sheet, cells) = first
+        .ok_or_else(|| malformed("no sheet is visible").with_advice("name one with --sheet"))?;
+    let note = (sheets.len() > 1).then(|| {
+        Note::new(format!(
+            "read the sheet `{sheet}`, of `{}`",
+            sheets.join("`, `")
+        ))
+        .with_advice("--sheet NAME reads another")
+    });
+    Ok((sheet, cells, note))
+}
+
+fn candidates(reader: &Reader, workbook: &Workbook) -> Result<Vec<String>, Error> {
     let names = workbook.sheet_names();
     if let Some(asked) = &reader.sheet {
         let numbered = asked
@@ -83,22 +119,13 @@ fn choose_sheet(reader: &Reader, workbook: &Workbook) -> Result<(String, Option<
             .filter(|number| (1..=names.len()).contains(number));
         let named = text::find("sheet", asked, names.iter().map(String::as_str));
         let position = named.or_else(|error| numbered.map(|number| number - 1).ok_or(error))?;
-        return Ok((names[position].clone(), None));
+        return Ok(vec![names[position].clone()]);
     }
-    let mut visible = workbook
-        .sheets_metadata()
-        .iter()
-        .filter(|sheet| sheet.visible == SheetVisible::Visible);
-    let name = &visible
-        .next()
-        .ok_or_else(|| malformed("no sheet is visible").with_advice("name one with --sheet"))?
-        .name;
-    let note = Note::new(format!(
-        "read the sheet `{name}`, of `{}`",
-        names.join("`, `")
-    ))
-    .with_advice("--sheet NAME reads another");
-    Ok((name.clone(), visible.next().map(|_| note)))
+    let sheets = workbook.sheets_metadata().iter();
+    let visible = sheets.filter(|sheet| {
+        sheet.visible == SheetVisible::Visible && sheet.typ == SheetType::WorkSheet
+    });
+    Ok(visible.map(|sheet| sheet.name.clone()).collect())
 }
 
 /// Holds only filled cells, so that one in a far corner costs nothing. The grid holds their texts.
@@ -109,11 +136,19 @@ fn filled_cells(
 ) -> Result<(Grid, Lines), Error> {
     let (mut texts, mut lines, mut count) = (Grid::default(), Lines::new(), 0);
     let mut cells = workbook.worksheet_cells_reader(sheet).map_err(damaged)?;
-    while let Some(cell) = cells.next_cell().map_err(damaged)? {
-        let (row, column) = cell.get_position();
-        let (line, written) = (u64::from(row) + 1, cell.get_value());
+    while let Some(cell) = cells.next_cell_with_formula_metadata().map_err(damaged)? {
+        let (row, column) = cell.pos;
+        let (line, written) = (u64::from(row) + 1, &cell.value);
         let error_text;
         let value = match written {
+            DataRef::Empty if cell.formula.is_some() => {
+                return Err(malformed(format!(
+                    "the formula in cell {} of this row has never been calculated",
+                    column + 1
+                ))
+                .at_line(line)
+                .with_advice("open the workbook in a spreadsheet program, and save it"));
+            }
             DataRef::Empty => continue,
             DataRef::Int(number) => Cell::Number(*number as f64),
             DataRef::Float(number) => Cell::Number(*number),

@@ -60,6 +60,9 @@ fn dates_in_every_notation() {
         "31.01.2024",
         "31 Jan 2024",
         "January 31, 2024",
+        "Wednesday, January 31st, 2024",
+        "31 de enero de 2024",
+        "2024年1月31日",
         "2024-01-31T00:00:00Z",
     ] {
         assert_eq!(column(&[day]), "x Date: 2024-01-31");
@@ -152,13 +155,33 @@ fn settings_overrule_guesses() {
         2,
         "--recode",
     );
-    assert!(
-        Reader::new()
-            .recode("a", "x", "y")
-            .recode("a", "y", "z")
-            .read_from(&b"a\nx\n"[..])
-            .is_err()
+    let arff = "@relation r\n@attribute b {5,7}\n@data\n7\n";
+    assert_eq!(
+        show(&read_with(Reader::new().numeric("b"), arff)),
+        ["b Numeric: 7"]
     );
+}
+
+#[test]
+fn a_recode_must_be_safe_to_apply_twice() {
+    for recodes in [
+        [("x", "y"), ("y", "z")],
+        [("1", "2.0"), ("2", "3")],
+        [("x", ""), ("", "z")],
+    ] {
+        let reader = recodes.iter().fold(Reader::new(), |reader, (from, to)| {
+            reader.recode("a", from, to)
+        });
+        let error = reader.read_from(&b"a\nx\n"[..]).unwrap_err();
+        assert_eq!(error.kind(), clearcut_dataset::ErrorKind::Setting);
+    }
+}
+
+#[test]
+fn a_recode_of_nothing_gets_a_warning() {
+    let recoded = |from| read_with(Reader::new().recode("a", from, "y"), "a\nx\n");
+    assert!(has_note(&recoded("X"), "no cell is `X`"));
+    assert_eq!(recoded("x").notes(), []);
 }
 
 #[test]

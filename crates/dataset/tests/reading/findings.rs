@@ -21,6 +21,8 @@ fn look_alikes() {
         ("sunny", "runny"),
         ("no checking", "no chekcing"),
         ("yes", "Yes"),
+        ("yes", "yes."),
+        ("yes", "ｙｅｓ"),
         ("woolworth", "woolwrth"),
     ] {
         assert_eq!(pair(common, rare), [FindingKind::LookAlike], "{rare}");

@@ -1,4 +1,4 @@
-//! The fixtures were written by openpyxl and pyarrow.
+//! The fixtures were written by openpyxl, pyarrow and pandas.
 
 use std::io::Write;
 

@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod cells;
+mod exports;
 mod findings;
 mod formats;
 mod layout;

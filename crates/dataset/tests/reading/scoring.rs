@@ -119,3 +119,54 @@ fn single_values_follow_the_conventions() {
     assert_eq!(encode(3, 7.into()).unwrap(), None);
     assert!(encode(0, "lots".into()).is_err() && encode(0, f64::INFINITY.into()).is_err());
 }
+
+#[test]
+fn units_may_come_and_go_but_percentages_are_watched() {
+    let (fields, conventions) = trained(Reader::new(), "cost,rate,y\n1.5,12%,a\n", "y");
+    let score = |text: &str| {
+        Reader::new()
+            .scoring(&fields, &conventions)
+            .read_from(text.as_bytes())
+    };
+    let table = score("cost,rate\n$2,0.12\n").unwrap();
+    assert_eq!(show(&table), ["cost Numeric: 2", "rate Numeric: 0.12"]);
+    assert!(has_note(&table, "`$`") && has_note(&table, "no `%`"));
+    assert_eq!(score("cost,rate\n2,12%\n").unwrap().notes(), []);
+    assert!(score("cost,rate\n2%,12%\n").is_err() && score("cost,rate\n2,$12\n").is_err());
+}
+
+#[test]
+fn a_thousands_mark_is_trusted_only_in_a_file_like_the_models() {
+    let (fields, conventions) = trained(Reader::new(), "n;m;y\n1.234,5;1;a\n", "y");
+    let n = |text: &str| {
+        read_with(Reader::new().scoring(&fields, &conventions), text).columns()[0].cell(0)
+    };
+    assert_eq!(n("n;m\n1.234;1\n"), 1234.0);
+    assert_eq!(n("n,m\n1.234,1\n"), 1.234);
+    assert_eq!(n("n\tm\n1,234\t0.5\n"), 1234.0);
+}
+
+#[test]
+fn each_row_reads_alone_as_in_its_file() {
+    let header = "point;comma;us;eu;unit;level;y\n";
+    let rows = [
+        "0.5;0,5;01/31/2024;31/01/2024;5 kg;NA;a\n",
+        "1.234;1,234;01/02/2024;01/02/2024;NA;007;b\n",
+        "1,234;1.234;02/01/24;;7;7;a\n",
+        "0.5;1.234;01/31/2024;01/02/2024;7 kg;x;a\n",
+    ];
+    let file = header.to_owned() + &rows.concat();
+    let (fields, conventions) = trained(Reader::new(), &file, "y");
+    let whole = read(&file).without(["y"]).unwrap();
+    for (at, row) in rows.iter().enumerate() {
+        let alone = read_with(
+            Reader::new().scoring(&fields, &conventions),
+            &format!("{header}{row}"),
+        );
+        assert_eq!(show(&alone), show(&whole.take(&[at]).unwrap()));
+        for ((field, column), text) in fields.iter().zip(whole.columns()).zip(row.split(';')) {
+            let cell = conventions.encode(field, text.into()).unwrap().unwrap();
+            assert_eq!(field.format(cell), field.format(column.cell(at)));
+        }
+    }
+}
