@@ -76,12 +76,15 @@ pub(super) fn open(reader: &Reader, input: &Input) -> Result<Source, Error> {
     })
 }
 
+/// A sheet's filled cells: their texts, and where they are.
+type Cells = (Grid, Lines);
+
 /// The sheet that was asked for, or else the first visible one that is more than a cover.
 fn read_sheet(
     reader: &Reader,
     workbook: &mut Workbook,
     size: u64,
-) -> Result<(String, (Grid, Lines), Option<Note>), Error> {
+) -> Result<(String, Cells, Option<Note>), Error> {
     let (sheets, mut first) = (candidates(reader, workbook)?, None);
     for sheet in &sheets {
         let cells = filled_cells(workbook, sheet, size)?;
@@ -129,11 +132,7 @@ fn candidates(reader: &Reader, workbook: &Workbook) -> Result<Vec<String>, Error
 }
 
 /// Holds only filled cells, so that one in a far corner costs nothing. The grid holds their texts.
-fn filled_cells(
-    workbook: &mut Workbook,
-    sheet: &str,
-    file_size: u64,
-) -> Result<(Grid, Lines), Error> {
+fn filled_cells(workbook: &mut Workbook, sheet: &str, file_size: u64) -> Result<Cells, Error> {
     let (mut texts, mut lines, mut count) = (Grid::default(), Lines::new(), 0);
     let mut cells = workbook.worksheet_cells_reader(sheet).map_err(damaged)?;
     while let Some(cell) = cells.next_cell_with_formula_metadata().map_err(damaged)? {
