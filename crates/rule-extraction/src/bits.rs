@@ -34,10 +34,20 @@ impl Bits {
     }
 
     pub(crate) fn intersect(&mut self, other: &Self) {
-        self.0
-            .iter_mut()
-            .zip(&other.0)
-            .for_each(|(word, other)| *word &= other);
+        self.combine(other, |word, other| word & other);
+    }
+
+    pub(crate) fn unite(&mut self, other: &Self) {
+        self.combine(other, |word, other| word | other);
+    }
+
+    pub(crate) fn subtract(&mut self, other: &Self) {
+        self.combine(other, |word, other| word & !other);
+    }
+
+    fn combine(&mut self, other: &Self, combine: impl Fn(u64, u64) -> u64) {
+        let pairs = self.0.iter_mut().zip(&other.0);
+        pairs.for_each(|(word, &other)| *word = combine(*word, other));
     }
 
     /// Visits the rows in ascending order.

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use clearcut_decision_tree::{C45, Cart, CartCriterion, CartPruning, Tree};
+use clearcut_decision_tree::{C45, Cart, CartCriterion, Tree};
 use clearcut_model::dataset::{Dataset, Folds};
 use clearcut_model::{Error, Learner, Rule};
 use rayon::prelude::*;
@@ -12,37 +12,33 @@ use crate::draft::{Clause, Draft};
 use crate::question::Question;
 use crate::sample::Sample;
 
+/// Beside the two trees of all the rows, this many each leave out a part, and so differ.
+const PARTS: usize = 4;
+/// A leaf needs one row in this many of an average class, since finer paths only cost time.
+const ROWS_FOR_A_LEAF: f64 = 1000.0;
+
+/// C4.5 and CART trees by turns, with CART's two criteria by turns too.
 pub(crate) fn grow_trees(data: &Dataset, sample: &Sample) -> Result<Vec<Tree>, Error> {
     let training = sample.schema.training();
     let per_class = sample.total_weight() / sample.classes() as f64;
-    let min_leaf = ((per_class / 1000.0) as usize).max(2);
-    let cart = Cart::new()
-        .min_leaf(min_leaf)
-        .min_split(2 * min_leaf)
-        .surrogates(0)
-        .prune(CartPruning::Cp)
-        .cp(0.0);
-    let count = 4;
-    let folds = Folds::stratified(data, count, training.seed()).ok();
-    (0..count + 2)
-        .into_par_iter()
-        .map(|index| {
-            let part = match &folds {
-                Some(folds) if index >= 2 && index - 2 < folds.count() => {
-                    folds.training(index - 2)?
-                }
-                _ => data.clone(),
-            };
-            match index % 4 {
-                0 | 2 => C45::new().min_leaf(min_leaf).fit_with(&part, training),
-                1 => cart
-                    .clone()
-                    .criterion(CartCriterion::Entropy)
-                    .fit_with(&part, training),
-                _ => cart.fit_with(&part, training),
-            }
-        })
-        .collect()
+    let min_leaf = ((per_class / ROWS_FOR_A_LEAF) as usize).max(2);
+    let cart = |criterion| {
+        let cart = Cart::new().criterion(criterion).surrogates(0).cp(0.0);
+        cart.min_leaf(min_leaf).min_split(2 * min_leaf)
+    };
+    // A table too small to deal into parts gets only the trees of all its rows.
+    let folds = Folds::stratified(data, PARTS, training.seed());
+    let parts = folds
+        .iter()
+        .flat_map(|folds| (0..folds.count()).map(|fold| folds.training(fold)));
+    let mut tables = vec![data.clone(); 2];
+    tables.extend(parts.collect::<Result<Vec<_>, _>>()?);
+    let grow = |(index, table): (usize, &Dataset)| match index % 4 {
+        1 => cart(CartCriterion::Entropy).fit_with(table, training),
+        3 => cart(CartCriterion::Gini).fit_with(table, training),
+        _ => C45::new().min_leaf(min_leaf).fit_with(table, training),
+    };
+    tables.par_iter().enumerate().map(grow).collect()
 }
 
 /// The distinct rules that the trees' nodes suggest.
@@ -95,12 +91,10 @@ fn simplified(clauses: Vec<Arc<Clause>>, sample: &Sample) -> Draft {
     rule.rows(sample)
         .for_each(|row| sample.count(row, &mut counts));
     rule.class = sample.best_answer(&counts);
-    let z = 1.0;
     while rule.clauses.len() > 1 {
         let (_, near_misses) = rule.rows_and_near_misses(sample);
-        let rate = |counts: &[f64]| {
-            pessimistic_rate(sample.loss(counts, rule.class), counts.iter().sum(), z)
-        };
+        let rate =
+            |counts: &[f64]| pessimistic_rate(sample.loss(counts, rule.class), counts.iter().sum());
         let widened = rule.clauses.iter().enumerate().map(|(index, clause)| {
             let mut wider = counts.clone();
             near_misses.for_each_outside(&clause.rows, |row| sample.count(row, &mut wider));
@@ -118,7 +112,7 @@ fn simplified(clauses: Vec<Arc<Clause>>, sample: &Sample) -> Draft {
 }
 
 /// The upper end of Wilson's interval, one standard error out.
-fn pessimistic_rate(loss: f64, rows: f64, z: f64) -> f64 {
+fn pessimistic_rate(loss: f64, rows: f64) -> f64 {
     let variance = (loss * (1.0 - loss / rows)).max(0.0);
-    (loss + z * z / 2.0 + z * (variance + z * z / 4.0).sqrt()) / (rows + z * z)
+    (loss + 0.5 + (variance + 0.25).sqrt()) / (rows + 1.0)
 }

@@ -5,10 +5,10 @@ use clearcut_model::{
     Configure, Error, ErrorKind, Learner, Observer, OptionInfo, RuleList, Schema, Setting, Training,
 };
 
-use crate::candidates;
 use crate::price::Thrift;
 use crate::sample::Sample;
 use crate::search::Search;
+use crate::{candidates, steps};
 
 /// Learns a short ordered list of rules: the first that a row meets decides, and a default closes
 /// the list.
@@ -21,15 +21,28 @@ pub struct Rules {
     max_rules: Option<usize>,
 }
 
-/// How much accuracy [`Rules`] may give up for a shorter list.
+/// How much [`Rules`] prefers a shorter list.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum RulesSize {
     /// Keeps the conditions that are likely to help on new rows.
     #[default]
     Balanced,
-    /// About half as many conditions, and a little less accurate.
+    /// Keeps only the conditions that put many rows right: about half as many.
     Compact,
+}
+
+impl RulesSize {
+    fn thrift(self) -> Thrift {
+        let (bit_weight, reading_cost) = match self {
+            Self::Balanced => (0.75, 0.001),
+            Self::Compact => (1.0, 0.01),
+        };
+        Thrift {
+            bit_weight,
+            reading_cost,
+        }
+    }
 }
 
 impl Rules {
@@ -73,29 +86,23 @@ impl Learner for Rules {
         &self,
         data: &Dataset,
         training: &Training,
-        _observer: &mut dyn Observer,
+        observer: &mut dyn Observer,
     ) -> Result<RuleList, Error> {
         let room = self.room()?;
         let sample = Sample::new(data, Schema::new(data, training)?);
         let trees = candidates::grow_trees(data, &sample)?;
         let candidates = candidates::from_trees(&trees, &sample);
-        let thrift = match self.size {
-            RulesSize::Balanced => Thrift {
-                bit_weight: 0.75,
-                reading_cost: 0.001,
-            },
-            RulesSize::Compact => Thrift {
-                bit_weight: 1.0,
-                reading_cost: 0.01,
-            },
-        };
-        let list = Search {
+        let search = Search {
             sample: &sample,
             candidates: &candidates,
-            thrift,
+            thrift: self.size.thrift(),
             room,
+        };
+        let list = search.run();
+        if observer.wants(0) {
+            observer.observe(steps::candidates(&trees, candidates.len()));
+            observer.observe(steps::accounts(&list, &search.prices(&list)));
         }
-        .run();
         list.to_model()
     }
 }
@@ -107,7 +114,7 @@ impl Configure for Rules {
         OptionInfo::new(
             "size",
             "balanced",
-            "or compact: about half as long, and a little less accurate",
+            "or compact, which is about half as long",
         ),
         OptionInfo::new("max-rules", "none", "the most rules, counting the default"),
     ];

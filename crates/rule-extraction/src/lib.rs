@@ -11,6 +11,7 @@ mod question;
 mod refine;
 mod sample;
 mod search;
+mod steps;
 
 pub use clearcut_decision_tree as decision_tree;
 pub use clearcut_model as model;

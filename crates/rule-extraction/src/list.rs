@@ -7,6 +7,7 @@ use clearcut_model::{Error, Rule, RuleList};
 use crate::bits::Bits;
 use crate::draft::Draft;
 use crate::price::Prices;
+use crate::refine::NEGLIGIBLE;
 use crate::sample::Sample;
 
 /// Rules in order, then a default, which has no clauses.
@@ -26,6 +27,23 @@ pub(crate) struct List<'a> {
 pub(crate) struct Placing {
     pub(crate) place: usize,
     pub(crate) saving: f64,
+    /// The mistakes that it mends and those that it makes, added together.
+    at_stake: f64,
+}
+
+/// A rule pays the usual prices while its saving is at least this share of the rows at stake.
+const DOUBT: f64 = 0.7;
+
+impl Placing {
+    /// How many times the usual prices the rule must pay. Chance alone gives savings that grow
+    /// with the rows at stake, so a rule that is barely more right than wrong pays more.
+    pub(crate) fn surcharge(&self) -> f64 {
+        (DOUBT * self.at_stake / self.saving).max(1.0)
+    }
+
+    pub(crate) fn pays(&self, price: f64) -> bool {
+        self.saving > price * self.surcharge() + NEGLIGIBLE
+    }
 }
 
 impl<'a> List<'a> {
@@ -66,29 +84,49 @@ impl<'a> List<'a> {
                 .sum::<f64>()
     }
 
-    /// What a rule for `class` at `place` would save by taking this row.
-    #[inline]
-    pub(crate) fn stake(&self, row: usize, place: usize, class: usize) -> f64 {
-        let taker = self.takers[row] as usize;
-        if taker < place {
-            return 0.0;
+    /// What would be saved on this row by answering `class`.
+    #[inline(always)]
+    pub(crate) fn stake(&self, row: usize, class: usize) -> f64 {
+        let answer = self.rules[self.takers[row] as usize].class;
+        self.sample.saving(row, answer, class)
+    }
+
+    /// The rows whose answer a rule for `class` at `place` could change.
+    pub(crate) fn open_to(&self, place: usize, class: usize) -> Bits {
+        let mut open = Bits::all(self.sample.len());
+        for (at, (rule, rows)) in self.rules.iter().zip(&self.covers).enumerate().rev() {
+            match at >= place && rule.class != class {
+                true => open.unite(rows),
+                false => open.subtract(rows),
+            }
         }
-        self.sample.saving(row, self.rules[taker].class, class)
+        open
     }
 
     /// The best place for a rule that these rows meet; of equals, the last.
     pub(crate) fn placing(&self, rows: &Bits, class: usize) -> Placing {
-        let mut savings = vec![0.0; self.rules.len()];
-        rows.for_each(|row| savings[self.takers[row] as usize] += self.stake(row, 0, class));
+        let mut stakes = vec![(0.0, 0.0); self.rules.len()];
+        rows.for_each(|row| {
+            let (stake, sums) = (
+                self.stake(row, class),
+                &mut stakes[self.takers[row] as usize],
+            );
+            *sums = (sums.0 + stake, sums.1 + stake.abs());
+        });
         let mut best = Placing {
             place: 0,
             saving: f64::NEG_INFINITY,
+            at_stake: 0.0,
         };
-        let mut saving = 0.0;
-        for (place, from_rule) in savings.iter().enumerate().rev() {
-            saving += from_rule;
+        let (mut saving, mut at_stake) = (0.0, 0.0);
+        for (place, of_rule) in stakes.iter().enumerate().rev() {
+            (saving, at_stake) = (saving + of_rule.0, at_stake + of_rule.1);
             if saving > best.saving {
-                best = Placing { place, saving };
+                best = Placing {
+                    place,
+                    saving,
+                    at_stake,
+                };
             }
         }
         best
@@ -99,7 +137,7 @@ impl<'a> List<'a> {
         let mut taken = Vec::new();
         rows.for_each(|row| {
             if self.takers[row] as usize >= place {
-                self.loss -= self.stake(row, place, rule.class);
+                self.loss -= self.stake(row, rule.class);
                 taken.push(row);
             }
         });
@@ -130,7 +168,7 @@ impl<'a> List<'a> {
             .for_each(|taker| *taker -= u32::from(*taker > place as u32));
         for (row, taker) in fallen {
             self.takers[row] = taker as u32;
-            self.loss += self.stake(row, 0, rule.class);
+            self.loss += self.stake(row, rule.class);
         }
         rule
     }

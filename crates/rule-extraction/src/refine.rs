@@ -41,9 +41,12 @@ pub(crate) fn refine(rule: &mut Draft, list: &List<'_>, prices: &Prices) -> Plac
 
 fn best_edit(rule: &Draft, list: &List<'_>, place: usize, prices: &Prices) -> Option<Edit> {
     let sample = list.sample;
-    let (rows, near_misses) = rule.rows_and_near_misses(sample);
+    let (mut rows, mut near_misses) = rule.rows_and_near_misses(sample);
+    let open = list.open_to(place, rule.class);
+    rows.intersect(&open);
+    near_misses.intersect(&open);
     let note = |stakes: &mut Vec<Stake>, row: usize| {
-        let stake = list.stake(row, place, rule.class);
+        let stake = list.stake(row, rule.class);
         if stake != 0.0 {
             stakes.push((row as u32, stake));
         }

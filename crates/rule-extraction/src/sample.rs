@@ -81,7 +81,7 @@ impl Sample {
     }
 
     /// What is saved on this row by answering `new` in place of `old`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn saving(&self, row: usize, old: usize, new: usize) -> f64 {
         let actual = self.labels[row] as usize;
         self.weights[row] * (self.losses[old][actual] - self.losses[new][actual])

@@ -8,6 +8,16 @@ use crate::price::{Prices, Thrift};
 use crate::refine::{NEGLIGIBLE, refine};
 use crate::sample::Sample;
 
+/// A list is built for each of this many default classes, since the best is not always the largest.
+const DEFAULTS: usize = 2;
+/// Each round starts from the best list so far.
+const ROUNDS: usize = 3;
+/// Rules first get in at this part of their price, as some pay only once others are there.
+const DISCOUNT: f64 = 0.6;
+/// Adding rules ends when this many candidates have failed to pay.
+const PATIENCE: usize = 10;
+
+/// The search for the list with the least loss and price.
 pub(crate) struct Search<'a> {
     pub(crate) sample: &'a Sample,
     pub(crate) candidates: &'a [Draft],
@@ -27,7 +37,7 @@ impl<'a> Search<'a> {
                 .loss(counts, a)
                 .total_cmp(&self.sample.loss(counts, b))
         });
-        defaults.truncate(2);
+        defaults.truncate(DEFAULTS);
         let lists: Vec<List<'a>> = defaults
             .par_iter()
             .map(|&default| self.starting_with(default))
@@ -38,7 +48,7 @@ impl<'a> Search<'a> {
         )
     }
 
-    fn prices(&self, list: &List<'_>) -> Prices {
+    pub(crate) fn prices(&self, list: &List<'_>) -> Prices {
         Prices::new(self.sample, self.thrift, list.loss(), list.conditions())
     }
 
@@ -57,12 +67,11 @@ impl<'a> Search<'a> {
 
     fn starting_with(&self, default: usize) -> List<'a> {
         let mut best = List::new(self.sample, default);
-        for _ in 0..3 {
+        for _ in 0..ROUNDS {
             let mut list = best.clone();
-            let discount = 0.6;
-            self.extend(&mut list, discount);
-            self.revise(&mut list, discount);
-            self.extend(&mut list, discount);
+            self.extend(&mut list);
+            self.revise(&mut list, DISCOUNT);
+            self.extend(&mut list);
             self.revise(&mut list, 1.0);
             self.revise(&mut list, 1.0);
             best = self.better(best, list);
@@ -71,8 +80,8 @@ impl<'a> Search<'a> {
     }
 
     /// Adds candidates, the most promising first.
-    fn extend(&self, list: &mut List<'a>, discount: f64) {
-        let mut prices = self.prices(list).scaled(discount);
+    fn extend(&self, list: &mut List<'a>) {
+        let mut prices = self.prices(list).scaled(DISCOUNT);
         let promise = |rule: &Draft, list: &List<'_>, prices: &Prices| {
             list.placing(&rule.rows(self.sample), rule.class).saving - rule.price(prices)
         };
@@ -83,7 +92,7 @@ impl<'a> Search<'a> {
             .collect();
         queue.reverse();
         queue.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let mut patience = 10;
+        let mut patience = PATIENCE;
         while let Some((_, candidate)) = queue.pop()
             && patience > 0
             && list.rules().len() < self.room
@@ -98,9 +107,9 @@ impl<'a> Search<'a> {
             }
             let mut rule = candidate.clone();
             let placing = refine(&mut rule, list, &prices);
-            if placing.saving > rule.price(&prices) + NEGLIGIBLE {
+            if placing.pays(rule.price(&prices)) {
                 list.insert(placing.place, rule);
-                prices = self.prices(list).scaled(discount);
+                prices = self.prices(list).scaled(DISCOUNT);
             } else {
                 patience -= 1;
             }
@@ -115,7 +124,7 @@ impl<'a> Search<'a> {
             pending.remove(place);
             let mut rule = list.remove(place);
             let placing = refine(&mut rule, list, &prices);
-            if placing.saving > rule.price(&prices) + NEGLIGIBLE {
+            if placing.pays(rule.price(&prices)) {
                 list.insert(placing.place, rule);
                 pending.insert(placing.place, false);
             }

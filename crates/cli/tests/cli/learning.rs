@@ -146,7 +146,10 @@ fn steps_take_a_depth_or_none_wherever_they_stand() {
     );
     // The gain of outlook at the root, and of temperature under sunny.
     assert!(all.contains("0.24675") && all.contains("0.570951"), "{all}");
-    assert!(root.contains("0.24675") && !root.contains("0.570951"), "{root}");
+    assert!(
+        root.contains("0.24675") && !root.contains("0.570951"),
+        "{root}"
+    );
 }
 
 #[test]
