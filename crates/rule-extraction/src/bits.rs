@@ -1,6 +1,6 @@
 //! Sets of rows, a bit for each.
 
-const WORD: usize = u64::BITS as usize;
+pub(crate) const WORD: usize = u64::BITS as usize;
 
 /// A set of the rows of one sample.
 #[derive(Clone, Debug)]
@@ -66,6 +66,10 @@ impl Bits {
         );
     }
 
+    pub(crate) fn words(&self) -> &[u64] {
+        &self.0
+    }
+
     /// The rows that are in all of `sets`, and those that are in all but at most one.
     pub(crate) fn in_all_and_nearly<'a>(
         rows: usize,
@@ -83,11 +87,16 @@ impl Bits {
 }
 
 fn visit_words(words: impl Iterator<Item = u64>, mut visit: impl FnMut(usize)) {
-    for (index, mut word) in words.enumerate() {
-        while word != 0 {
-            visit(index * WORD + word.trailing_zeros() as usize);
-            word &= word - 1;
-        }
+    for (index, word) in words.enumerate() {
+        visit_word(index, word, &mut visit);
+    }
+}
+
+/// Visits the rows of the word at `index`.
+pub(crate) fn visit_word(index: usize, mut word: u64, mut visit: impl FnMut(usize)) {
+    while word != 0 {
+        visit(index * WORD + word.trailing_zeros() as usize);
+        word &= word - 1;
     }
 }
 

@@ -15,7 +15,7 @@ use crate::sample::Sample;
 /// Beside the two trees of all the rows, this many each leave out a part, and so differ.
 const PARTS: usize = 4;
 /// A leaf needs one row in this many of an average class, since finer paths only cost time.
-const ROWS_FOR_A_LEAF: f64 = 1000.0;
+const ROWS_FOR_A_LEAF: f64 = 500.0;
 
 /// C4.5 and CART trees by turns, with CART's two criteria by turns too.
 pub(crate) fn grow_trees(data: &Dataset, sample: &Sample) -> Result<Vec<Tree>, Error> {
@@ -88,16 +88,16 @@ fn paths(tree: &Tree, sample: &Sample) -> Vec<Vec<Question>> {
 fn simplified(clauses: Vec<Arc<Clause>>, sample: &Sample) -> Draft {
     let mut rule = Draft { clauses, class: 0 };
     let mut counts = vec![0.0; sample.classes()];
-    rule.rows(sample)
-        .for_each(|row| sample.count(row, &mut counts));
+    sample.count_all(&rule.rows(sample), &mut counts);
     rule.class = sample.best_answer(&counts);
     while rule.clauses.len() > 1 {
         let (_, near_misses) = rule.rows_and_near_misses(sample);
         let rate =
             |counts: &[f64]| pessimistic_rate(sample.loss(counts, rule.class), counts.iter().sum());
         let widened = rule.clauses.iter().enumerate().map(|(index, clause)| {
-            let mut wider = counts.clone();
-            near_misses.for_each_outside(&clause.rows, |row| sample.count(row, &mut wider));
+            let (mut wider, mut gained) = (counts.clone(), near_misses.clone());
+            gained.subtract(&clause.rows);
+            sample.count_all(&gained, &mut wider);
             (rate(&wider), index, wider)
         });
         match widened.min_by(|a, b| a.0.total_cmp(&b.0)) {

@@ -31,14 +31,15 @@ pub(crate) struct Placing {
     at_stake: f64,
 }
 
-/// A rule pays the usual prices while its saving is at least this share of the rows at stake.
-const DOUBT: f64 = 0.7;
-
 impl Placing {
     /// How many times the usual prices the rule must pay. Chance alone gives savings that grow
     /// with the rows at stake, so a rule that is barely more right than wrong pays more.
     pub(crate) fn surcharge(&self) -> f64 {
-        (DOUBT * self.at_stake / self.saving).max(1.0)
+        const MOST: f64 = 10.0;
+        match self.saving > 0.0 {
+            true => (self.at_stake / self.saving).min(MOST),
+            false => 1.0,
+        }
     }
 
     pub(crate) fn pays(&self, price: f64) -> bool {
@@ -103,12 +104,27 @@ impl<'a> List<'a> {
         open
     }
 
-    /// The best place for a rule that these rows meet; of equals, the last.
-    pub(crate) fn placing(&self, rows: &Bits, class: usize) -> Placing {
+    /// For each class, the rows that now get another answer.
+    pub(crate) fn open_to_each(&self) -> Vec<Bits> {
+        let mut open = vec![Bits::all(self.sample.len()); self.sample.classes()];
+        let mut left = Bits::all(self.sample.len());
+        for (rule, rows) in self.rules.iter().zip(&self.covers) {
+            let mut taken = left.clone();
+            taken.intersect(rows);
+            open[rule.class].subtract(&taken);
+            left.subtract(rows);
+        }
+        open
+    }
+
+    /// The best place for a rule; of equals, the last. `open` holds the rows open to it at the top.
+    pub(crate) fn placing(&self, rule: &Draft, open: &Bits) -> Placing {
+        let mut rows = rule.rows(self.sample);
+        rows.intersect(open);
         let mut stakes = vec![(0.0, 0.0); self.rules.len()];
         rows.for_each(|row| {
             let (stake, sums) = (
-                self.stake(row, class),
+                self.stake(row, rule.class),
                 &mut stakes[self.takers[row] as usize],
             );
             *sums = (sums.0 + stake, sums.1 + stake.abs());

@@ -1,5 +1,7 @@
 //! Improving one rule in the context of the whole list.
 
+use rayon::prelude::*;
+
 use crate::choose::{Stake, best_question};
 use crate::draft::{Clause, Draft};
 use crate::list::{List, Placing};
@@ -12,6 +14,9 @@ pub(crate) const NEGLIGIBLE: f64 = 1e-6;
 /// Each edit is an improvement, so this bound matters only where weights swamp the arithmetic.
 const MOST_EDITS: usize = 32;
 
+/// Less work than this is not worth handing to another thread.
+const CELLS_FOR_A_TASK: usize = 8192;
+
 /// A clause to take out, a question to put in, or both.
 struct Edit {
     out: Option<usize>,
@@ -22,10 +27,12 @@ struct Edit {
 /// Drops, adds and replaces conditions and moves the rule, for as long as that pays. The rule is not
 /// in the list; this returns where it should go.
 pub(crate) fn refine(rule: &mut Draft, list: &List<'_>, prices: &Prices) -> Placing {
-    let placing = |rule: &Draft| list.placing(&rule.rows(list.sample), rule.class);
+    let open = list.open_to(0, rule.class);
+    let placing = |rule: &Draft| list.placing(rule, &open);
     let mut best = placing(rule);
+    let prices = prices.scaled(best.surcharge());
     for _ in 0..MOST_EDITS {
-        let Some(edit) = best_edit(rule, list, best.place, prices) else {
+        let Some(edit) = best_edit(rule, list, best.place, &prices) else {
             break;
         };
         let place = edit.out.unwrap_or(rule.clauses.len());
@@ -77,17 +84,23 @@ fn best_edit(rule: &Draft, list: &List<'_>, place: usize, prices: &Prices) -> Op
         }
         let ceiling =
             stakes.iter().map(|(_, stake)| stake.max(0.0)).sum::<f64>() - prices.condition;
-        for column in 0..sample.columns.len() {
-            let floor = to_beat + best.gain + NEGLIGIBLE;
-            let asker = rule
-                .clauses
-                .iter()
-                .position(|clause| clause.question.column == column);
-            if ceiling > floor
-                && (asker.is_none() || asker == out)
-                && let Some((question, worth)) =
-                    best_question(sample, column, &stakes, prices, floor)
-            {
+        let floor = to_beat + best.gain + NEGLIGIBLE;
+        if ceiling <= floor {
+            continue;
+        }
+        let is_free = |column: &usize| {
+            let mut askers = rule.clauses.iter().map(|clause| clause.question.column);
+            let asker = askers.position(|asked| asked == *column);
+            asker.is_none() || asker == out
+        };
+        let questions: Vec<(Question, f64)> = (0..sample.columns.len())
+            .into_par_iter()
+            .with_min_len((CELLS_FOR_A_TASK / stakes.len().max(1)).max(1))
+            .filter(is_free)
+            .filter_map(|column| best_question(sample, column, &stakes, prices, floor))
+            .collect();
+        for (question, worth) in questions {
+            if worth > to_beat + best.gain + NEGLIGIBLE {
                 best = Edit {
                     out,
                     question: Some(question),

@@ -1,18 +1,23 @@
 //! The training rows in the form that the search reads.
 
 use std::cmp::Ordering;
+use std::ops::Range;
 
 use clearcut_model::Schema;
 use clearcut_model::dataset::{Column, Dataset};
 use rayon::prelude::*;
 
-/// The distinct training rows, sorted by their contents, each with the weight of all its copies.
-/// So nothing that follows can depend on the rows' order, or tell a weight from a repeat.
+use crate::bits::{Bits, WORD, visit_word};
+
+/// The distinct training rows, each with the weight of all its copies, sorted by class, weight and
+/// contents. So nothing that follows can depend on the rows' order, or tell a weight from a repeat.
 pub(crate) struct Sample {
     pub(crate) schema: Schema,
     pub(crate) columns: Vec<Coded>,
     pub(crate) labels: Vec<u32>,
     pub(crate) weights: Vec<f64>,
+    /// The runs of a bit set's words whose rows all have one class and one weight.
+    alike: Vec<Range<usize>>,
     /// For each answer, its loss on a row of each class: 1 for a mistake of the usual cost.
     losses: Vec<Vec<f64>>,
 }
@@ -46,7 +51,7 @@ impl Sample {
         rows.par_sort_unstable_by(|a, b| {
             compare(a, b).then_with(|| data.weight(*a).total_cmp(&data.weight(*b)))
         });
-        let (firsts, weights): (Vec<usize>, Vec<f64>) = rows
+        let mut distinct: Vec<(usize, f64)> = rows
             .chunk_by(|a, b| compare(a, b).is_eq())
             .map(|copies| {
                 (
@@ -54,7 +59,10 @@ impl Sample {
                     copies.iter().map(|&row| data.weight(row)).sum::<f64>(),
                 )
             })
-            .unzip();
+            .collect();
+        distinct.sort_by(|a, b| labels[a.0].cmp(&labels[b.0]).then(a.1.total_cmp(&b.1)));
+        let alike = whole_words(distinct.chunk_by(|a, b| labels[a.0] == labels[b.0] && a.1 == b.1));
+        let (firsts, weights): (Vec<usize>, Vec<f64>) = distinct.into_iter().unzip();
         let pick = |cells: &[u32]| firsts.iter().map(|&row| cells[row]).collect();
         columns
             .par_iter_mut()
@@ -65,6 +73,7 @@ impl Sample {
             schema,
             columns,
             weights,
+            alike,
         }
     }
 
@@ -118,6 +127,38 @@ impl Sample {
     pub(crate) fn count(&self, row: usize, counts: &mut [f64]) {
         counts[self.labels[row] as usize] += self.weights[row];
     }
+
+    /// Adds the rows' weights to their classes' counts, a word at a time where they are alike.
+    pub(crate) fn count_all(&self, rows: &Bits, counts: &mut [f64]) {
+        let words = rows.words();
+        let singly = |indices: Range<usize>, counts: &mut [f64]| {
+            indices
+                .for_each(|index| visit_word(index, words[index], |row| self.count(row, counts)));
+        };
+        let mut done = 0;
+        for run in &self.alike {
+            singly(done..run.start, counts);
+            let ones: u32 = words[run.clone()]
+                .iter()
+                .map(|word| word.count_ones())
+                .sum();
+            let first = run.start * WORD;
+            counts[self.labels[first] as usize] += self.weights[first] * f64::from(ones);
+            done = run.end;
+        }
+        singly(done..words.len(), counts);
+    }
+}
+
+/// The words that lie wholly within each of these consecutive groups of rows.
+fn whole_words<'a, T: 'a>(groups: impl Iterator<Item = &'a [T]>) -> Vec<Range<usize>> {
+    let mut end = 0_usize;
+    let words = groups.map(|group| {
+        let start = end;
+        end += group.len();
+        start.div_ceil(WORD)..end / WORD
+    });
+    words.filter(|words| !words.is_empty()).collect()
 }
 
 impl Coded {

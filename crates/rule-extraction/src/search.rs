@@ -2,6 +2,7 @@
 
 use rayon::prelude::*;
 
+use crate::bits::Bits;
 use crate::draft::Draft;
 use crate::list::List;
 use crate::price::{Prices, Thrift};
@@ -10,7 +11,7 @@ use crate::sample::Sample;
 
 /// A list is built for each of this many default classes, since the best is not always the largest.
 const DEFAULTS: usize = 2;
-/// Each round starts from the best list so far.
+/// The most rounds of adding and revising rules.
 const ROUNDS: usize = 3;
 /// Rules first get in at this part of their price, as some pay only once others are there.
 const DISCOUNT: f64 = 0.6;
@@ -44,7 +45,7 @@ impl<'a> Search<'a> {
             .collect();
         lists.into_iter().fold(
             List::new(self.sample, self.sample.best_answer(counts)),
-            |a, b| self.better(a, b),
+            |best, list| if self.beats(&list, &best) { list } else { best },
         )
     }
 
@@ -52,17 +53,13 @@ impl<'a> Search<'a> {
         Prices::new(self.sample, self.thrift, list.loss(), list.conditions())
     }
 
-    fn better(&self, a: List<'a>, b: List<'a>) -> List<'a> {
+    fn beats(&self, a: &List<'_>, b: &List<'_>) -> bool {
         let (loss, conditions) = (
             a.loss().midpoint(b.loss()),
             a.conditions().midpoint(b.conditions()),
         );
         let prices = Prices::new(self.sample, self.thrift, loss, conditions);
-        if b.cost(&prices) < a.cost(&prices) - NEGLIGIBLE {
-            b
-        } else {
-            a
-        }
+        a.cost(&prices) < b.cost(&prices) - NEGLIGIBLE
     }
 
     fn starting_with(&self, default: usize) -> List<'a> {
@@ -74,7 +71,10 @@ impl<'a> Search<'a> {
             self.extend(&mut list);
             self.revise(&mut list, 1.0);
             self.revise(&mut list, 1.0);
-            best = self.better(best, list);
+            if !self.beats(&list, &best) {
+                break;
+            }
+            best = list;
         }
         best
     }
@@ -82,13 +82,14 @@ impl<'a> Search<'a> {
     /// Adds candidates, the most promising first.
     fn extend(&self, list: &mut List<'a>) {
         let mut prices = self.prices(list).scaled(DISCOUNT);
-        let promise = |rule: &Draft, list: &List<'_>, prices: &Prices| {
-            list.placing(&rule.rows(self.sample), rule.class).saving - rule.price(prices)
+        let promise = |rule: &Draft, list: &List<'_>, open: &[Bits], prices: &Prices| {
+            list.placing(rule, &open[rule.class]).saving - rule.price(prices)
         };
+        let mut open = list.open_to_each();
         let mut queue: Vec<(f64, &Draft)> = self
             .candidates
             .par_iter()
-            .map(|rule| (promise(rule, list, &prices), rule))
+            .map(|rule| (promise(rule, list, &open, &prices), rule))
             .collect();
         queue.reverse();
         queue.sort_by(|a, b| a.0.total_cmp(&b.0));
@@ -97,7 +98,7 @@ impl<'a> Search<'a> {
             && patience > 0
             && list.rules().len() < self.room
         {
-            let now = promise(candidate, list, &prices);
+            let now = promise(candidate, list, &open, &prices);
             if queue.last().is_some_and(|&(next, _)| now < next) {
                 queue.insert(
                     queue.partition_point(|&(other, _)| other < now),
@@ -110,6 +111,7 @@ impl<'a> Search<'a> {
             if placing.pays(rule.price(&prices)) {
                 list.insert(placing.place, rule);
                 prices = self.prices(list).scaled(DISCOUNT);
+                open = list.open_to_each();
             } else {
                 patience -= 1;
             }
