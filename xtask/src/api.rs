@@ -93,6 +93,11 @@ fn list_folder(folder: &Path, module: &str, listing: &mut BTreeSet<String>) -> R
         }
         let item = match file.split('.').collect::<Vec<_>>()[..] {
             ["index", "html"] => format!("{module}self"),
+            // A prelude's items are listed in full where they are defined.
+            [_kind, name, "html"] if module == "prelude::" => {
+                listing.insert(format!("{module}{name}"));
+                continue;
+            }
             [_kind, name, "html"] => format!("{module}{name}"),
             _ => continue,
         };

@@ -68,7 +68,12 @@ def label_scores(case: Case) -> Answers:
         "MCC": metrics.matthews_corrcoef(*sides, **weighted),
         "cost": np.average(costs, weights=case.weights),
     }
-    for name, beta, index in [("precision", 1, 0), ("recall", 1, 1), ("F1", 1, 2), ("F2", 2, 2)]:
+    for name, beta, index in [
+        ("precision", 1, 0),
+        ("recall", 1, 1),
+        ("F1", 1, 2),
+        ("F2", 2, 2),
+    ]:
         answers[name] = np.hstack(
             [
                 metrics.precision_recall_fscore_support(
@@ -84,13 +89,21 @@ def probability_scores(case: Case) -> Answers:
     weighted = {"sample_weight": case.weights}
     one_hot = np.eye(case.votes.shape[1])[case.actual]
     second = (case.actual == 1, case.probabilities[:, 1])
-    false_rate, recall, _ = metrics.roc_curve(*second, drop_intermediate=False, **weighted)
-    precisions, recalls, thresholds = metrics.precision_recall_curve(*second, **weighted)
+    false_rate, recall, _ = metrics.roc_curve(
+        *second, drop_intermediate=False, **weighted
+    )
+    precisions, recalls, thresholds = metrics.precision_recall_curve(
+        *second, **weighted
+    )
     answers: Answers = {
         "log loss": metrics.log_loss(case.actual, case.probabilities, **weighted),
-        "Brier score": metrics.brier_score_loss(case.actual, case.probabilities, **weighted),
+        "Brier score": metrics.brier_score_loss(
+            case.actual, case.probabilities, **weighted
+        ),
         "ROC curve": np.column_stack([false_rate, recall]),
-        "precision-recall curve": np.column_stack([thresholds, recalls[:-1], precisions[:-1]])[::-1],
+        "precision-recall curve": np.column_stack(
+            [thresholds, recalls[:-1], precisions[:-1]]
+        )[::-1],
         "best F1": np.nanmax(2 * precisions * recalls / (precisions + recalls)),
     }
     for name, score in [
@@ -104,7 +117,9 @@ def probability_scores(case: Case) -> Answers:
             ]
         )
     if case.weights is None:
-        answers["calibration"] = np.column_stack(calibration.calibration_curve(*second, n_bins=10))
+        answers["calibration"] = np.column_stack(
+            calibration.calibration_curve(*second, n_bins=10)
+        )
     return answers
 
 
@@ -121,9 +136,15 @@ def line(case: Case) -> str:
     answers = label_scores(case) | probability_scores(case) | corrected_t_test(case)
     return json.dumps(
         {
-            **{key: None if part is None else part.tolist() for key, part in vars(case).items()},
+            **{
+                key: None if part is None else part.tolist()
+                for key, part in vars(case).items()
+            },
             "answers": {
-                name: [None if np.isnan(value) else float(value) for value in np.ravel(values)]
+                name: [
+                    None if np.isnan(value) else float(value)
+                    for value in np.ravel(values)
+                ]
                 for name, values in answers.items()
             },
         },
