@@ -27,7 +27,8 @@ pub(crate) struct List<'a> {
 pub(crate) struct Placing {
     pub(crate) place: usize,
     pub(crate) saving: f64,
-    /// The mistakes that it mends and those that it makes, added together.
+    /// The mistakes that it mends and those that it makes, added together. Each counts by the square
+    /// of its cost, as in a variance.
     at_stake: f64,
 }
 
@@ -127,7 +128,7 @@ impl<'a> List<'a> {
                 self.stake(row, rule.class),
                 &mut stakes[self.takers[row] as usize],
             );
-            *sums = (sums.0 + stake, sums.1 + stake.abs());
+            *sums = (sums.0 + stake, sums.1 + stake * stake / self.sample.weights[row]);
         });
         let mut best = Placing {
             place: 0,
