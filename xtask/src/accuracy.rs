@@ -16,9 +16,10 @@ DIR holds CSV or ARFF tables with the class last. NAME.folds gives the fold of e
 one number to a line. With --seed, ten stratified folds are dealt instead.";
 
 /// The settings that are measured beside every learner's defaults.
-const VARIANTS: [&str; 4] = [
+const VARIANTS: [&str; 5] = [
     "rules:size=compact",
-    "cart:prune=1se",
+    "cart:prune=1se,cp=0",
+    "cart:prune=min,cp=0",
     "naive-bayes:numeric=kernel",
     "naive-bayes:numeric=binned",
 ];
