@@ -114,11 +114,19 @@ fn seconds_to_agree(trial: &Trial, outcome: Outcome) -> Fallible<f64> {
         .collect();
     match outcome {
         Outcome::Failed(error) => Err(format!("{}: {error}", trial.name).into()),
-        Outcome::Answered { columns, .. } if columns != expected => {
+        Outcome::Answered { columns, .. } if !keeps_names(&expected, &columns) => {
             Err(format!("{}: the columns are {columns:?}", trial.name).into())
         }
         Outcome::Answered {
             answers, seconds, ..
         } => trial.judge(&answers).map(|()| seconds),
     }
+}
+
+/// SQLite calls a subquery's column `true` by its position, whoever wrote the subquery.
+fn keeps_names(expected: &[String], given: &[String]) -> bool {
+    let kept = |((expected, given), position): ((&String, &String), usize)| {
+        expected == given || (expected == "true" && *given == format!("column{position}"))
+    };
+    expected.len() == given.len() && expected.iter().zip(given).zip(1..).all(kept)
 }
