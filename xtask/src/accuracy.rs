@@ -1,14 +1,14 @@
 //! Accuracy and size of the learners, over a folder of tables with fixed folds.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use clearcut_dataset::{Dataset, Folds, Table};
 use clearcut_model::{BoxedLearner, Classifier, ClassifierExt, Entry, Error, ErrorKind, Learner};
 use rayon::prelude::*;
 
 use crate::learners::CATALOG;
-use crate::workspace;
+use crate::{tables, workspace};
 
 const USAGE: &str = "usage: cargo xtask accuracy DIR [--seed N] [LEARNER]...
 
@@ -44,7 +44,7 @@ pub(crate) fn run(arguments: &[String]) -> Result<()> {
     }
     let learners = names.iter().map(|name| CATALOG.learner(name));
     let learners: Vec<BoxedLearner> = learners.collect::<Result<_, _>>().context(USAGE)?;
-    let paths = tables(Path::new(folder))?;
+    let paths = tables::in_folder(Path::new(folder))?;
     workspace::require_release_build()?;
 
     println!(
@@ -81,26 +81,6 @@ pub(crate) fn run(arguments: &[String]) -> Result<()> {
         );
     }
     Ok(())
-}
-
-/// The folder's CSV and ARFF files, in order of name.
-fn tables(folder: &Path) -> Result<Vec<PathBuf>> {
-    let entries =
-        std::fs::read_dir(folder).with_context(|| format!("cannot open {}", folder.display()))?;
-    let mut paths = entries
-        .map(|entry| Ok(entry?.path()))
-        .collect::<Result<Vec<_>>>()?;
-    paths.retain(|path| {
-        path.extension()
-            .is_some_and(|extension| extension == "csv" || extension == "arff")
-    });
-    paths.sort();
-    ensure!(
-        !paths.is_empty(),
-        "{} has no CSV or ARFF file",
-        folder.display()
-    );
-    Ok(paths)
 }
 
 fn folds(path: &Path, seed: Option<u64>) -> Result<Folds> {

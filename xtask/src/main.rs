@@ -11,6 +11,7 @@ mod learners;
 mod new_algorithm;
 mod parity;
 mod peers;
+mod tables;
 mod verify;
 mod workloads;
 mod workspace;

@@ -4,7 +4,7 @@ use std::collections::hash_map::{Entry, HashMap};
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use clearcut_dataset::Table;
 use rayon::prelude::*;
 
@@ -13,29 +13,15 @@ use super::answer::Answer;
 use super::case::{Case, Variant};
 use super::sample::Sample;
 use super::{compare, ours, settings};
+use crate::tables;
 
 /// Gives the reference's answer to each case.
 pub(super) type Reference<'a> = dyn FnMut(&[Case]) -> Result<Vec<Answer>> + 'a;
 
 /// Every setting on every CSV and ARFF file of a folder, but those that leave a table no rows.
 pub(super) fn cases(folder: &Path) -> Result<Vec<Case>> {
-    let entries =
-        std::fs::read_dir(folder).with_context(|| format!("cannot open {}", folder.display()))?;
-    let mut paths = entries
-        .map(|entry| Ok(entry?.path()))
-        .collect::<Result<Vec<_>>>()?;
-    paths.retain(|path| {
-        path.extension()
-            .is_some_and(|extension| extension == "csv" || extension == "arff")
-    });
-    paths.sort();
-    ensure!(
-        !paths.is_empty(),
-        "{} has no CSV or ARFF file",
-        folder.display()
-    );
     let mut cases = Vec::new();
-    for path in paths {
+    for path in tables::in_folder(folder)? {
         cases.extend(cases_of(&path).with_context(|| path.display().to_string())?);
     }
     Ok(cases)
