@@ -128,7 +128,10 @@ impl<'a> List<'a> {
                 self.stake(row, rule.class),
                 &mut stakes[self.takers[row] as usize],
             );
-            *sums = (sums.0 + stake, sums.1 + stake * stake / self.sample.weights[row]);
+            *sums = (
+                sums.0 + stake,
+                sums.1 + stake * stake / self.sample.weights[row],
+            );
         });
         let mut best = Placing {
             place: 0,

@@ -1,5 +1,6 @@
 //! Taking rows down a tree, with no allocation and no recursion.
 
+use std::hint::select_unpredictable;
 use std::sync::OnceLock;
 
 use clearcut_model::{Row, Rows, Schema};
@@ -12,6 +13,8 @@ const FLOCK: usize = 256;
 const MOST_LEVELS_TO_LOOK_UP: usize = 64;
 /// In place of a child's index, which is never the root's.
 const NO_CHILD: u32 = 0;
+/// Where the look-up table starts for nodes that have none.
+const EMPTY_TABLE: usize = 1;
 
 /// All that most rows need of a node, in 16 bytes.
 #[derive(Clone, Copy, Debug)]
@@ -29,8 +32,11 @@ pub(super) struct Walker {
     /// The columns that it reads, ascending.
     pub(super) columns: Vec<usize>,
     steps: Vec<Step>,
-    /// The child for each level, node after node. The first table is for nodes that have none.
+    only_cuts: bool,
+    /// The child for each level, node after node.
     child_of_level: Vec<u32>,
+    /// Where a missing cell goes, if the node asks nothing else of its row.
+    child_of_gap: Vec<u32>,
     classes: usize,
     probabilities: Vec<f64>,
     parents: Vec<u32>,
@@ -46,7 +52,9 @@ impl Walker {
         let mut walker = Self {
             columns: Vec::new(),
             steps: Vec::with_capacity(vertices.len()),
-            child_of_level: vec![NO_CHILD; 1 + MOST_LEVELS_TO_LOOK_UP],
+            only_cuts: true,
+            child_of_level: vec![NO_CHILD; EMPTY_TABLE + MOST_LEVELS_TO_LOOK_UP],
+            child_of_gap: vertices.iter().map(child_of_gap).collect(),
             classes,
             probabilities: Vec::with_capacity(vertices.len() * classes),
             parents: vec![0; vertices.len()],
@@ -92,7 +100,7 @@ impl Walker {
         let (threshold, next) = match question.form {
             Form::Below(threshold) => (threshold, first),
             Form::AtMost(threshold) => (threshold.next_up(), first),
-            _ if levels == 0 || levels > MOST_LEVELS_TO_LOOK_UP => (f64::NAN, 1),
+            _ if levels == 0 || levels > MOST_LEVELS_TO_LOOK_UP => (f64::NAN, EMPTY_TABLE),
             _ => {
                 let start = self.child_of_level.len();
                 let branches = (0..levels).map(|level| question.branch(level as f64));
@@ -101,6 +109,7 @@ impl Walker {
                 (f64::NAN, start)
             }
         };
+        self.only_cuts &= !threshold.is_nan();
         self.steps.push(Step {
             threshold,
             column: question.column as u32,
@@ -144,27 +153,42 @@ impl Walker {
     fn is_leaf(&self, index: usize) -> bool {
         self.steps[index].next == NO_CHILD
     }
+
+    /// The child that one cell settles, or [`NO_CHILD`].
+    #[inline(always)]
+    fn child_at_a_glance(&self, index: usize, row: Row<'_>) -> u32 {
+        let step = self.steps[index];
+        let cell = row.cell(step.column as usize);
+        if cell.is_nan() {
+            return self.child_of_gap[index];
+        }
+        let past_cut = step.next + u32::from(cell >= step.threshold);
+        if self.only_cuts {
+            return past_cut;
+        }
+        // Whether the next node is a cut cannot be predicted, so work out both answers.
+        let is_cut = !step.threshold.is_nan();
+        let level = (cell as u32 as usize).min(MOST_LEVELS_TO_LOOK_UP - 1);
+        let slot = select_unpredictable(is_cut, EMPTY_TABLE, step.next as usize + level);
+        let by_level = self.child_of_level.get(slot).copied().unwrap_or(NO_CHILD);
+        select_unpredictable(is_cut, past_cut, by_level)
+    }
+}
+
+fn child_of_gap(vertex: &Vertex) -> u32 {
+    let alone = vertex.split.as_ref().filter(|it| it.stand_ins.is_empty());
+    let branch = alone.and_then(|split| split.branch(|_| f64::NAN));
+    branch.map_or(NO_CHILD, |branch| (vertex.children.start + branch) as u32)
 }
 
 impl Tree {
     /// The one child of an inner node that the row goes to; `None` if it goes to them all.
     #[inline(always)]
     fn child(&self, index: usize, row: Row<'_>) -> Option<usize> {
-        let step = self.walker.steps[index];
-        let cell = row.cell(step.column as usize);
-        if cell.partial_cmp(&step.threshold).is_some() {
-            return Some(step.next as usize + usize::from(cell >= step.threshold));
+        match self.walker.child_at_a_glance(index, row) {
+            NO_CHILD => self.child_by_questions(index, row),
+            child => Some(child as usize),
         }
-        if (0.0..MOST_LEVELS_TO_LOOK_UP as f64).contains(&cell) {
-            let child = self
-                .walker
-                .child_of_level
-                .get(step.next as usize + cell as u32 as usize);
-            if let Some(&child) = child.filter(|&&child| child != NO_CHILD) {
-                return Some(child as usize);
-            }
-        }
-        self.child_by_questions(index, row)
     }
 
     #[inline(never)]
