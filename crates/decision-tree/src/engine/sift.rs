@@ -54,14 +54,20 @@ impl Sides {
         leavers: Option<&mut Vec<Entry>>,
     ) {
         #[cfg(target_arch = "x86_64")]
-        if let Some(wide) = super::wide::Wide::detect() {
-            return wide.sift(&self.words, entries, leaving, leavers);
+        match super::wide::Wide::detect() {
+            Some(wide) => wide.sift(&self.words, entries, leaving, leavers),
+            None => super::wide::counting_bits(
+                #[inline(always)]
+                || self.sift_singly(entries, leaving, leavers),
+            ),
         }
+        #[cfg(not(target_arch = "x86_64"))]
         self.sift_singly(entries, leaving, leavers);
     }
 
     /// Which side an entry takes cannot be predicted, so each is written to both, and only one
     /// position advances.
+    #[inline(always)]
     fn sift_singly(
         &self,
         entries: &mut Vec<Entry>,
