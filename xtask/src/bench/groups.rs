@@ -13,8 +13,9 @@ use crate::workspace;
 
 pub(super) type Group = (&'static str, fn(&mut Bench) -> Result<()>);
 
-pub(super) const GROUPS: [Group; 12] = [
+pub(super) const GROUPS: [Group; 13] = [
     ("trees", Bench::trees),
+    ("surrogates", Bench::surrogates),
     ("rust", Bench::rust),
     ("c45", Bench::c45),
     ("cp-table", Bench::cp_table),
@@ -73,6 +74,14 @@ impl Bench {
             }
         }
         Ok(())
+    }
+
+    fn surrogates(&mut self) -> Result<()> {
+        let work = "`cart` with surrogates, depth 8, `dense`";
+        let job = ("model", "cart:max-depth=8,prune=none");
+        let ours = self.ours(work, &Workload::Dense.file(self.rows)?, job, "fit")?;
+        let target = Target::Faster(15.0);
+        self.against(&ours, Program::ScikitLearn, ("tree", "8"), target)
     }
 
     fn rust(&mut self) -> Result<()> {
