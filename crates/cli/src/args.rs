@@ -4,17 +4,16 @@ mod columns;
 mod deciding;
 mod judging;
 mod learning;
+mod outputs;
 mod presenting;
 mod reading;
 
 use std::ffi::OsString;
-use std::path::PathBuf;
 
 use clap::error::ErrorKind;
-use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser};
+use clap::{CommandFactory, FromArgMatches, Parser};
 
 use crate::commands::Command;
-use crate::input::Input;
 pub(crate) use columns::{Columns, Loaded};
 pub(crate) use deciding::{Deciding, Gates, announce};
 pub(crate) use judging::Judging;
@@ -47,37 +46,14 @@ impl Arguments {
     /// Reads the command line. On bad usage or `--help`, it prints and exits.
     pub(crate) fn from_environment() -> Self {
         let matches = Self::command().get_matches_from(attach_steps_depth(std::env::args_os()));
-        if let Some(path) = matches
+        if let Some(fault) = matches
             .subcommand()
-            .and_then(|(_, flags)| overwritten_input(flags))
+            .and_then(|(_, flags)| outputs::fault(flags))
         {
-            let message = format!(
-                "`{}` is also an input, which writing to it would destroy\n",
-                path.display()
-            );
-            clap::Error::raw(ErrorKind::ArgumentConflict, message).exit();
+            clap::Error::raw(ErrorKind::ArgumentConflict, fault + "\n").exit();
         }
         Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
     }
-}
-
-/// An output file, which is any `PathBuf` argument, that is also an [`Input`].
-fn overwritten_input(flags: &ArgMatches) -> Option<&PathBuf> {
-    let inputs = flags
-        .ids()
-        .filter_map(|id| flags.try_get_one::<Input>(id.as_str()).ok()?);
-    let files: Vec<PathBuf> = inputs
-        .filter_map(|input| input.path()?.canonicalize().ok())
-        .collect();
-    let mut outputs = flags
-        .ids()
-        .filter_map(|id| flags.try_get_one::<PathBuf>(id.as_str()).ok()?);
-    outputs.find(|output| {
-        output.is_file()
-            && output
-                .canonicalize()
-                .is_ok_and(|output| files.contains(&output))
-    })
 }
 
 /// Turns `--steps 2` into `--steps=2`. The depth is optional, so in `--steps loans.csv` the next

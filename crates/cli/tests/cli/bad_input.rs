@@ -87,8 +87,19 @@ fn an_output_may_not_replace_an_input() {
         "clearcut describe datasets/weather.csv --html datasets/weather.csv",
         "clearcut predict m.json datasets/weather.csv -o datasets/weather.csv",
         "clearcut export m.json --to sql -o m.json",
+        "clearcut explain m.json datasets/weather.csv --row 1 --html datasets/weather.csv",
+        "clearcut predict m.json datasets -o datasets/weather.csv",
     ] {
         sandbox.refuses(script, &["is also an input"]);
     }
     assert_eq!(sandbox.read("datasets/weather.csv"), before);
+}
+
+#[test]
+fn each_output_needs_a_file_of_its_own() {
+    let sandbox = Sandbox::new();
+    let train = "clearcut train datasets/weather.csv";
+    sandbox.refuses(&format!("{train} -o out --html ./out"), &["two outputs"]);
+    sandbox.refuses(&format!("{train} -o -"), &["standard output"]);
+    assert_eq!((sandbox.read("out"), sandbox.read("-")), (None, None));
 }
