@@ -6,7 +6,7 @@ use clearcut_model::{Configure, Error, Learner, Observer, OptionInfo, Schema, Se
 use crate::draft::Draft;
 use crate::engine::{Candidate, Choice, CutRule, Impurity, List, Manner, Policy, Presorted};
 use crate::engine::{Scratch, Shape, Splitter, Stop, TIE};
-use crate::options::{UNLIMITED, limit};
+use crate::options::UNLIMITED;
 use crate::tree::{Algorithm, Form, Tree};
 
 /// Quinlan's ID3: one branch for each level, grown until no split gains anything, and not pruned.
@@ -94,7 +94,7 @@ impl Configure for Id3 {
                 ("gain-ratio", Id3Criterion::GainRatio),
                 ("gini", Id3Criterion::Gini),
             ])?),
-            "max-depth" => self.max_depth(limit(setting)?),
+            "max-depth" => self.max_depth(setting.limit()?),
             _ => return Err(setting.unknown()),
         })
     }

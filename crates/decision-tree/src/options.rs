@@ -1,16 +1,9 @@
 //! What the learners' options have in common.
 
-use clearcut_model::{Error, ErrorKind, Setting};
+use clearcut_model::{Error, ErrorKind};
 
 /// The value of a limit that is not set.
 pub(crate) const UNLIMITED: usize = usize::MAX;
-
-/// A whole number, or `none`.
-pub(crate) fn limit(setting: &Setting<'_>) -> Result<usize, Error> {
-    setting
-        .choice(&[("none", UNLIMITED)])
-        .or_else(|_| setting.count())
-}
 
 pub(crate) fn require(holds: bool, learner: &str, rule: &str) -> Result<(), Error> {
     match holds {

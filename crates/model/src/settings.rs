@@ -79,6 +79,16 @@ impl Setting<'_> {
             .map_err(|_| self.expected("a whole number"))
     }
 
+    /// The value as a whole number, or `usize::MAX` for `none`.
+    pub fn limit(&self) -> Result<usize, Error> {
+        match self.value {
+            "none" => Ok(usize::MAX),
+            _ => self
+                .count()
+                .map_err(|_| self.expected("a whole number, or none")),
+        }
+    }
+
     /// The value as a finite number.
     pub fn number(&self) -> Result<f64, Error> {
         let number = self

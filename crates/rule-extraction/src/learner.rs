@@ -126,7 +126,7 @@ impl Configure for Rules {
         ];
         match setting.key() {
             "size" => Ok(self.size(setting.choice(&sizes)?)),
-            "max-rules" => Ok(self.max_rules(setting.count()?)),
+            "max-rules" => Ok(self.max_rules(setting.limit()?)),
             _ => Err(setting.unknown()),
         }
     }

@@ -10,7 +10,7 @@ use clearcut_model::{Configure, Error, Learner, Observer, OptionInfo, Schema, Se
 
 use crate::draft::Draft;
 use crate::engine::Presorted;
-use crate::options::{UNLIMITED, limit, require};
+use crate::options::{UNLIMITED, require};
 use crate::tree::{Algorithm, Tree};
 use estimate::Estimator;
 use growth::Growth;
@@ -148,7 +148,7 @@ impl Configure for C45 {
             "prune" => self.prune(
                 setting.choice(&[("error", C45Pruning::Error), ("none", C45Pruning::None)])?,
             ),
-            "max-depth" => self.max_depth(limit(setting)?),
+            "max-depth" => self.max_depth(setting.limit()?),
             _ => return Err(setting.unknown()),
         })
     }

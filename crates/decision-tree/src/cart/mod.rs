@@ -10,7 +10,7 @@ use clearcut_model::{Configure, Error, Learner, Observer, OptionInfo, Schema, Se
 
 use crate::draft::Draft;
 use crate::engine::Presorted;
-use crate::options::{UNLIMITED, limit, require};
+use crate::options::{UNLIMITED, require};
 use crate::tree::{Algorithm, Tree};
 use growth::Growth;
 use validation::Validation;
@@ -246,7 +246,7 @@ impl Configure for Cart {
                 ("gini", CartCriterion::Gini),
                 ("entropy", CartCriterion::Entropy),
             ])?),
-            "max-depth" => self.max_depth(limit(setting)?),
+            "max-depth" => self.max_depth(setting.limit()?),
             "min-split" => self.min_split(setting.count()?),
             "min-leaf" => self.min_leaf(setting.count()?),
             "cp" => self.cp(setting.number()?),
@@ -256,7 +256,7 @@ impl Configure for Cart {
                 ("min", CartPruning::LeastError),
                 ("none", CartPruning::None),
             ])?),
-            "max-leaves" => self.max_leaves(limit(setting)?),
+            "max-leaves" => self.max_leaves(setting.limit()?),
             "surrogates" => self.surrogates(setting.count()?),
             "folds" => self.folds(setting.count()?),
             _ => return Err(setting.unknown()),
