@@ -92,7 +92,9 @@ impl Columns {
             let name = table.column(column)?.field().name();
             findings.retain(|finding| finding.column() != name);
         }
-        let (left_out, notes) = self.weigh(&findings);
+        let kept = texts(&self.keep).filter_map(|name| table.column(name).ok());
+        let kept: Vec<Field> = kept.map(|column| column.field().clone()).collect();
+        let (left_out, notes) = weigh(&findings, &kept);
         Ok(Loaded {
             data: Dataset::classification(&table.without(left_out)?, target)?,
             notes: [table.notes(), &notes].concat(),
@@ -102,27 +104,23 @@ impl Columns {
     /// Surveys a table of any size, for a learner that then takes it in batches.
     pub(crate) fn survey(&self, input: &Input) -> Result<(Survey, Vec<Note>), Error> {
         let survey = input.survey(&self.reader(), self.target.as_deref())?;
-        let notes = [survey.notes(), &self.weigh(survey.findings()).1].concat();
+        let notes = [survey.notes(), &weigh(survey.findings(), survey.fields()).1].concat();
         Ok((survey, notes))
     }
+}
 
-    /// The columns to leave out, and what to tell the user.
-    fn weigh(&self, findings: &[Finding]) -> (Vec<String>, Vec<Note>) {
-        let (mut left_out, mut notes) = (Vec::new(), Vec::new());
-        for finding in findings {
-            let (column, note) = (finding.column(), finding.note());
-            if finding.kind() != FindingKind::Identifier {
-                notes.push(note.clone());
-            } else if !self.is_kept(column) {
-                left_out.push(column.to_owned());
-                let told = Note::new(format!("{note}; it is left out"));
-                notes.push(note.advice().into_iter().fold(told, Note::with_advice));
-            }
+/// The columns to leave out, and what to tell the user.
+fn weigh(findings: &[Finding], kept: &[Field]) -> (Vec<String>, Vec<Note>) {
+    let (mut left_out, mut notes) = (Vec::new(), Vec::new());
+    for finding in findings {
+        let (column, note) = (finding.column(), finding.note());
+        if finding.kind() != FindingKind::Identifier {
+            notes.push(note.clone());
+        } else if kept.iter().all(|field| field.name() != column) {
+            left_out.push(column.to_owned());
+            let told = Note::new(format!("{note}; it is left out"));
+            notes.push(note.advice().into_iter().fold(told, Note::with_advice));
         }
-        (left_out, notes)
     }
-
-    fn is_kept(&self, column: &str) -> bool {
-        texts(&self.keep).any(|kept| kept.to_lowercase() == column.to_lowercase())
-    }
+    (left_out, notes)
 }

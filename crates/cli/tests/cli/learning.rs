@@ -89,6 +89,39 @@ fn a_counted_table_gives_the_model_of_its_rows_though_the_counts_come_last() {
 }
 
 #[test]
+fn a_kept_column_is_named_as_any_other() {
+    let sandbox = Sandbox::new();
+    let rows: String = (0..60)
+        .map(|row| format!("{row},{}\n", ["a", "b"][row % 2]))
+        .collect();
+    sandbox.write("ids.csv", &format!("Straße id,class\n{rows}"));
+    for learner in ["c45", "naive-bayes --folds 0"] {
+        let script = format!("clearcut train ids.csv -l {learner} --keep 'STRASSE  ID'");
+        assert_eq!(sandbox.json(&script)["columns"], json!(["Straße id"]));
+        assert!(!sandbox.ok(&script).stderr.contains("left out"));
+    }
+}
+
+#[test]
+fn every_listed_default_can_be_written_out() {
+    let sandbox = Sandbox::new();
+    sandbox.write("t.csv", "x,class\n1,a\n2,a\n3,b\n4,b\n");
+    for learner in sandbox.json("clearcut learners")["learners"]
+        .as_array()
+        .unwrap()
+    {
+        let text = |value: &serde_json::Value| value.as_str().unwrap().to_owned();
+        for option in learner["options"].as_array().unwrap() {
+            let [name, key, default] =
+                [&learner["name"], &option["key"], &option["default"]].map(text);
+            sandbox.ok(&format!(
+                "clearcut train t.csv --folds 0 -l '{name}:{key}={default}'"
+            ));
+        }
+    }
+}
+
+#[test]
 fn an_identifier_is_left_out_unless_kept_or_used_for_folds() {
     let sandbox = Sandbox::new();
     let rows: String = (0..60)

@@ -128,6 +128,11 @@ impl Survey {
         })
     }
 
+    /// The predictors that are not left out, and then the target.
+    pub fn fields(&self) -> &[Field] {
+        &self.fields
+    }
+
     /// How many rows have no class.
     pub fn unlabelled(&self) -> usize {
         self.unlabelled
