@@ -63,7 +63,9 @@ impl Formula {
 
     pub(crate) fn of_rules(rules: &RuleList) -> Self {
         let leaves = rules.iter().map(|rule| {
-            Branch::new(None, rule.conditions().to_vec()).with_probabilities(&rule.probabilities())
+            // A merged condition keeps its stand-ins in its parts.
+            let parts = rule.conditions().iter().flat_map(Condition::parts);
+            Branch::new(None, parts.cloned().collect()).with_probabilities(&rule.probabilities())
         });
         if rules.is_ordered() {
             Self::first_match(leaves.collect())

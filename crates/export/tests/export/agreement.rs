@@ -17,6 +17,18 @@ fn every_learner_on_random_tables() -> Fallible {
 }
 
 #[test]
+fn the_rules_of_every_learner_on_random_tables() -> Fallible {
+    let as_rules = |trial: Trial| {
+        let model = Box::new(trial.model.rules()?);
+        Some(Trial { model, ..trial })
+    };
+    (0..8).try_for_each(|seed| {
+        let trials = trials::random(CATALOG, seed)?.into_iter();
+        agree(&Vec::from_iter(trials.filter_map(as_rules)))
+    })
+}
+
+#[test]
 fn awkward_text_stays_text() -> Fallible {
     agree(&trials::awkward_text(CATALOG)?)
 }
