@@ -69,7 +69,7 @@ impl Classifier for MajorityModel {
 
     fn rules(&self) -> Option<RuleList> {
         let rule = Rule::new(Vec::new(), self.schema.class_counts().to_vec());
-        Some(RuleList::exclusive(self.schema.clone(), vec![rule]))
+        RuleList::exclusive(self.schema.clone(), vec![rule]).ok()
     }
 
     fn rule_for(&self, _row: Row<'_>) -> Option<usize> {

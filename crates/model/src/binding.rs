@@ -109,9 +109,16 @@ pub(crate) fn match_names(
     };
     let (mut found, mut absent) = (Vec::new(), Vec::new());
     for index in model.used_columns() {
-        match find(fields[index].name()) {
+        let lacked = || {
+            Error::new(
+                ErrorKind::Model,
+                "the model uses a column that its schema lacks",
+            )
+        };
+        let name = fields.get(index).ok_or_else(lacked)?.name();
+        match find(name) {
             Some(position) => found.push((index, position)),
-            None => absent.push(fields[index].name()),
+            None => absent.push(name),
         }
     }
     let message = match absent[..] {

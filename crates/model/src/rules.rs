@@ -35,20 +35,17 @@ enum Order {
 impl RuleList {
     /// Rules that do not overlap, such as the paths to a tree's leaves. A row that meets several in
     /// part, through a missing value, gets their probabilities in those proportions.
-    pub fn exclusive(schema: Schema, rules: Vec<Rule>) -> Self {
-        Self {
-            title: "Rules of a tree".to_owned(),
-            schema,
-            rules: rules.into(),
-            order: Order::Exclusive,
-        }
+    ///
+    /// Fails unless every rule's columns and counts fit the schema.
+    pub fn exclusive(schema: Schema, rules: Vec<Rule>) -> Result<Self, Error> {
+        Self::checked("Rules of a tree", schema, rules, Order::Exclusive)
     }
 
     /// Rules of which the first that a row meets decides. Each one's counts are those of the
     /// training rows that it was the first to take.
     ///
-    /// Fails unless the last rule, and no other, is a default with no conditions; and unless every
-    /// condition has a missing share of 0 or 1, and neither stand-ins nor undecided levels.
+    /// Fails unless the rules fit the schema; the last, and no other, is a default with no conditions;
+    /// and every condition has a missing share of 0 or 1, and neither stand-ins nor undecided levels.
     pub fn ordered(schema: Schema, rules: Vec<Rule>) -> Result<Self, Error> {
         let fault = |message| Err(Error::new(ErrorKind::Model, message));
         let default = rules.iter().position(|rule| rule.conditions().is_empty());
@@ -63,14 +60,16 @@ impl RuleList {
                 "a condition of an ordered list must be either met or not by a missing value",
             );
         }
-        rules
-            .iter()
-            .try_for_each(|rule| schema.check_counts(rule.counts()))?;
+        Self::checked("Ordered rule list", schema, rules, Order::FirstMatch)
+    }
+
+    fn checked(title: &str, schema: Schema, rules: Vec<Rule>, order: Order) -> Result<Self, Error> {
+        rules.iter().try_for_each(|rule| rule.check(&schema))?;
         Ok(Self {
-            title: "Ordered rule list".to_owned(),
+            title: title.to_owned(),
             schema,
             rules: rules.into(),
-            order: Order::FirstMatch,
+            order,
         })
     }
 

@@ -174,7 +174,7 @@ impl Classifier for Tree {
     }
 
     fn rules(&self) -> Option<RuleList> {
-        Some(outline::rules(self))
+        outline::rules(self)
     }
 
     fn rule_for(&self, row: Row<'_>) -> Option<usize> {

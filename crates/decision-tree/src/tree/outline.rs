@@ -39,7 +39,7 @@ pub(super) fn diagram(tree: &Tree) -> Diagram {
     diagram
 }
 
-pub(super) fn rules(tree: &Tree) -> RuleList {
+pub(super) fn rules(tree: &Tree) -> Option<RuleList> {
     let (mut rules, mut path) = (Vec::new(), Vec::<Rule>::new());
     for visit in reading_order(&tree.vertices) {
         let node = Node::new(tree, visit.index);
@@ -60,7 +60,7 @@ pub(super) fn rules(tree: &Tree) -> RuleList {
             path.push(rule)
         }
     }
-    RuleList::exclusive(tree.schema.clone(), rules)
+    RuleList::exclusive(tree.schema.clone(), rules).ok()
 }
 
 /// The size of the rules, without making them. All of a path's tests on one column count as one

@@ -66,22 +66,6 @@ impl Condition {
         let levels = levels.iter().chain(undecided).copied().filter(passes);
         Self::levels(self.column(), self.field(), levels).with_missing_share(share)
     }
-
-    /// Whether some known cell could meet it.
-    pub(crate) fn is_possible(&self) -> bool {
-        let passable = match *self.test() {
-            Test::Levels { ref levels } => !levels.is_empty(),
-            Test::Interval { low, high } => match (low, high) {
-                (Bound::Unbounded, _) | (_, Bound::Unbounded) => true,
-                (Bound::Included(low), Bound::Included(high)) => low <= high,
-                (
-                    Bound::Included(low) | Bound::Excluded(low),
-                    Bound::Included(high) | Bound::Excluded(high),
-                ) => low < high,
-            },
-        };
-        passable || !self.undecided_levels().is_empty()
-    }
 }
 
 fn tighter(a: Bound<f64>, b: Bound<f64>, inside: fn(&f64, &f64) -> bool) -> Bound<f64> {

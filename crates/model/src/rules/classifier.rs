@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::Bound;
 
-use super::RuleList;
+use super::{Rule, RuleList};
 use crate::metrics::gini;
 use crate::{Classifier, Condition, Error, Row, Saved, Schema, Size, Test, Working};
 
@@ -106,9 +106,7 @@ impl Classifier for RuleList {
 }
 
 impl RuleList {
-    /// Every condition and every stand-in.
     fn tests(&self) -> impl Iterator<Item = &Condition> {
-        self.conditions()
-            .flat_map(|condition| std::iter::once(condition).chain(condition.all_stand_ins()))
+        self.rules.iter().flat_map(Rule::tests)
     }
 }

@@ -71,18 +71,15 @@ impl Load for RuleList {
         let rules = content.rules.into_iter().map(|rule| rule.checked(&schema));
         let rules = rules.collect::<Result<_, _>>()?;
         let list = match content.order {
-            Order::FirstMatch => Self::ordered(schema, rules).map_err(Saved::damaged)?,
+            Order::FirstMatch => Self::ordered(schema, rules),
             Order::Exclusive => Self::exclusive(schema, rules),
         };
-        Ok(list.with_title(content.title))
+        Ok(list.map_err(Saved::damaged)?.with_title(content.title))
     }
 }
 
 impl RuleV1 {
     fn checked(self, schema: &Schema) -> Result<Rule, Error> {
-        for counts in self.borrowed.iter().chain([&self.counts]) {
-            schema.check_counts(counts).map_err(Saved::damaged)?;
-        }
         let mut rule = Rule::new(
             ConditionV1::all_checked(self.conditions, schema)?,
             self.counts,

@@ -1,6 +1,6 @@
 //! One rule, before it has a place in a list.
 
-use crate::{Condition, Row};
+use crate::{Condition, Error, ErrorKind, Row, Schema};
 
 /// Conditions that must all hold, with the class counts of the training rows that they took.
 ///
@@ -72,9 +72,22 @@ impl Rule {
         &self.counts
     }
 
-    /// Whether a row with no missing values could meet it.
-    pub fn is_possible(&self) -> bool {
-        self.conditions.iter().all(Condition::is_possible)
+    pub(super) fn check(&self, schema: &Schema) -> Result<(), Error> {
+        if !self
+            .tests()
+            .all(|test| test.column() < schema.fields().len())
+        {
+            let fault = "a rule tests a column that the model lacks";
+            return Err(Error::new(ErrorKind::Model, fault));
+        }
+        schema.check_counts(&self.counts)?;
+        schema.check_counts(self.evidence())
+    }
+
+    /// Every condition and every stand-in.
+    pub(super) fn tests(&self) -> impl Iterator<Item = &Condition> {
+        let conditions = self.conditions.iter();
+        conditions.flat_map(|condition| std::iter::once(condition).chain(condition.all_stand_ins()))
     }
 
     /// The counts behind its answer.

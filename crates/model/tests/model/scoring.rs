@@ -90,3 +90,16 @@ fn a_word_in_a_numeric_column_is_an_error_that_names_it() -> Result<(), Error> {
     assert_eq!(error.column(), Some("age"));
     Ok(())
 }
+
+#[test]
+fn a_rule_list_that_does_not_fit_its_schema_is_refused() -> Result<(), Error> {
+    use clearcut_model::{Condition, Rule, RuleList};
+    let schema = fit(&Training::new())?.schema().clone();
+    let on_column = |column| vec![Condition::interval(column, &schema.fields()[0], ..40.0)];
+    let list = |rule| RuleList::exclusive(schema.clone(), vec![rule]);
+    assert!(list(Rule::new(on_column(0), vec![1.0, 2.0])).is_ok());
+    assert!(list(Rule::new(on_column(9), vec![1.0, 2.0])).is_err());
+    assert!(list(Rule::new(on_column(0), vec![1.0])).is_err());
+    assert!(list(Rule::new(on_column(0), vec![0.0; 2]).with_borrowed_counts(vec![1.0])).is_err());
+    Ok(())
+}
