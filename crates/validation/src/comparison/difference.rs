@@ -56,9 +56,9 @@ impl<'a> Paired<'a> {
     }
 
     pub(super) fn against_constant(&self, folds: &[Answers], class: &str) -> Difference {
-        // A test table's commonest class may be new, and come after the known ones.
+        // A test table's best answer may be a new class; those are numbered after the known ones.
         let known = self.classes.iter().position(|other| other == class);
-        let class = known.unwrap_or_else(|| commonest(folds));
+        let class = known.unwrap_or_else(|| commonest_from(self.classes.len(), folds));
         let constant = |fold: &Answers| Answers {
             predicted: vec![class; fold.actual.len()],
             ..fold.clone()
@@ -127,7 +127,8 @@ impl<'a> Paired<'a> {
     }
 }
 
-fn commonest(folds: &[Answers]) -> usize {
+/// The commonest class among those numbered `first` or higher.
+fn commonest_from(first: usize, folds: &[Answers]) -> usize {
     let mut weights: Vec<f64> = Vec::new();
     for fold in folds {
         for (row, &class) in fold.actual.iter().enumerate() {
@@ -135,7 +136,7 @@ fn commonest(folds: &[Answers]) -> usize {
             weights[class] += fold.weight(row);
         }
     }
-    (0..weights.len())
+    (first..weights.len())
         .max_by(|&a, &b| weights[a].total_cmp(&weights[b]))
-        .unwrap_or(0)
+        .unwrap_or(first)
 }

@@ -98,6 +98,29 @@ fn the_same_lead_in_every_fold_is_real_only_on_enough_rows() {
 }
 
 #[test]
+fn the_constant_to_beat_may_be_a_class_that_only_the_test_table_has() {
+    let table = |classes: &[&str]| {
+        let table = Table::builder().numeric("x", classes.iter().map(|_| 1.0));
+        table
+            .nominal("class", classes.iter().copied())
+            .build()
+            .unwrap()
+    };
+    let costs = Costs::new().set("a", "b", 10.0).set("b", "a", 10.0);
+    let validation = Validation::new()
+        .test(&table(&["a", "a", "a", "b", "b", "new"]))
+        .training(&Training::new().with_costs(costs));
+    let learners = [("majority", Majority::new())];
+    let comparison = validation
+        .compare(learners, &dataset(&table(&["a", "a", "b"])))
+        .unwrap();
+    let standing = &comparison.standings()[0];
+    assert_eq!(standing.evaluation().best_constant().class(), "new");
+    // Answering `a` costs 10 + 10 + 1 over the six rows, and answering `new` costs 5.
+    assert_close(standing.against_constant().advantage(), (5.0 - 21.0) / 6.0);
+}
+
+#[test]
 fn a_learner_that_cannot_take_the_data_is_left_out() {
     let data = dataset(&loans().without(["sign"]).unwrap());
     let learners = [
