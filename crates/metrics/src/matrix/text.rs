@@ -42,11 +42,13 @@ impl<L: fmt::Display> fmt::Display for ConfusionMatrix<L> {
     }
 }
 
-/// The label with its control characters escaped, so that it cannot break the table.
+/// The label with whatever would break the table, or reorder its characters, written as an escape.
 fn visible(label: &impl fmt::Display) -> String {
     let mut text = String::new();
     for character in label.to_string().chars() {
-        if character.is_control() {
+        if character.is_control()
+            || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+        {
             text.extend(character.escape_default());
         } else {
             text.push(character);

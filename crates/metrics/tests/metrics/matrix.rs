@@ -132,3 +132,10 @@ proptest! {
         prop_assert_eq!(merged, ConfusionMatrix::from_labels(&actual, &predicted)?);
     }
 }
+
+#[test]
+fn a_label_cannot_reverse_the_text_beside_it() {
+    let matrix = ConfusionMatrix::from_counts(["a\u{202e}"], [[1.0]]).unwrap();
+    let text = matrix.to_string();
+    assert!(text.is_ascii() && text.contains(r"a\u{202e}"), "{text}");
+}
