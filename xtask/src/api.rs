@@ -131,13 +131,10 @@ fn signatures(page: &str) -> Vec<String> {
             .unwrap_or_default()
             .to_owned()
     });
-    let required =
-        &own[..before(own, "provided-associated-consts").min(before(own, "provided-methods"))];
-    let required = between(
-        if is_trait { required } else { "" },
-        "<h4 class=\"code-header\"",
-        "</h4>",
-    );
+    let required = own
+        .split("<h2 id=\"")
+        .filter(|section| section.starts_with("required-"))
+        .flat_map(|section| between(section, "<h4 class=\"code-header\"", "</h4>"));
     declarations
         .chain(required.map(|item| format!("required {item}")))
         .chain(between(own, "<dt id=\"reexport.", "</dt>"))
@@ -195,6 +192,14 @@ mod tests {
             "pub fn len(&self) -> usize",
             "impl Clone for A",
         ];
+        assert_eq!(super::signatures(page), expected);
+    }
+
+    #[test]
+    fn a_required_method_is_marked_wherever_its_section_comes() {
+        let page = r#"<h2 id="provided-associated-consts"></h2><h4 class="code-header">const A: u8</h4>
+            <h2 id="required-methods"></h2><h4 class="code-header">fn b()</h4>"#;
+        let expected = ["required fn b()", "const A: u8", "fn b()"];
         assert_eq!(super::signatures(page), expected);
     }
 }
