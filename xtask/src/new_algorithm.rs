@@ -19,7 +19,7 @@ const TEMPLATES: [(&str, &str); 6] = templates![
     "README.md",
     "src/lib.rs",
     "src/learner.rs",
-    "src/model.rs",
+    "src/classifier.rs",
     "tests/learner.rs"
 ];
 
@@ -31,7 +31,7 @@ pub(crate) fn run(arguments: &[String]) -> Result<()> {
             println!(
                 "Wrote crates/{name}. Next, as docs/contributing.md describes:\n\n\
                  1. cargo test -p clearcut-{name}\n\
-                 2. Put your algorithm in src/learner.rs, and its scoring in src/model.rs.\n\
+                 2. Put your algorithm in src/learner.rs, and its scoring in src/classifier.rs.\n\
                  3. cargo add -p clearcut --path crates/{name}\n\
                  4. In crates/cli/src/learners.rs, add: Entry::of::<clearcut_{}::{}>(),",
                 name.replace('-', "_"),

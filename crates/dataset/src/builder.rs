@@ -17,33 +17,13 @@ pub struct TableBuilder {
 
 impl TableBuilder {
     /// Adds a column of numbers. NaN and `None` are missing.
-    pub fn numeric(self, name: &str, cells: impl IntoIterator<Item: Into<Option<f64>>>) -> Self {
-        // Adding zero makes -0 and 0 one value.
-        let numbers: Vec<f64> = cells
-            .into_iter()
-            .map(|cell| cell.into().unwrap_or(f64::NAN) + 0.0)
-            .collect();
-        self.add(
-            match numbers.iter().position(|number| number.is_infinite()) {
-                Some(row) => Err(Error::new(
-                    ErrorKind::Data,
-                    format!("row {} is infinite", row + 1),
-                )
-                .in_column(name)),
-                None => Ok(Column::new(
-                    Field::new(nfc(name), Kind::Numeric, Vec::new()),
-                    Cells::Numbers(numbers),
-                )),
-            },
-        )
+    pub fn numeric<'a>(self, name: &str, cells: impl IntoIterator<Item: Into<Value<'a>>>) -> Self {
+        self.add(quantities(name, Kind::Numeric, cells))
     }
 
     /// Adds a column of dates: texts such as `2024-01-31`, or days since 1970-01-01.
     pub fn dates<'a>(self, name: &str, cells: impl IntoIterator<Item: Into<Value<'a>>>) -> Self {
-        self.add(moments(
-            Field::new(nfc(name), Kind::Date, Vec::new()),
-            cells,
-        ))
+        self.add(quantities(name, Kind::Date, cells))
     }
 
     /// Adds a column of timestamps: texts such as `2024-01-31 09:30:00`, or seconds since 1970.
@@ -52,10 +32,7 @@ impl TableBuilder {
         name: &str,
         cells: impl IntoIterator<Item: Into<Value<'a>>>,
     ) -> Self {
-        self.add(moments(
-            Field::new(nfc(name), Kind::Timestamp, Vec::new()),
-            cells,
-        ))
+        self.add(quantities(name, Kind::Timestamp, cells))
     }
 
     /// Adds a column of levels, which are sorted by code point. `None` is missing.
@@ -74,10 +51,13 @@ impl TableBuilder {
     pub fn ordered<'a>(
         self,
         name: &str,
-        levels: &[&str],
+        levels: impl IntoIterator<Item: AsRef<str>>,
         cells: impl IntoIterator<Item: Into<Value<'a>>>,
     ) -> Self {
-        let levels = levels.iter().map(|level| nfc(level).into_owned()).collect();
+        let levels = levels
+            .into_iter()
+            .map(|level| nfc(level.as_ref()).into_owned())
+            .collect();
         let field = Field::checked(&nfc(name), Kind::Ordered, levels);
         self.add(field.and_then(|field| encode(field, &texts(cells))))
     }
@@ -93,10 +73,12 @@ impl TableBuilder {
     }
 }
 
-fn moments<'a>(
-    field: Field,
+fn quantities<'a>(
+    name: &str,
+    kind: Kind,
     cells: impl IntoIterator<Item: Into<Value<'a>>>,
 ) -> Result<Column, Error> {
+    let field = Field::new(nfc(name), kind, Vec::new());
     let conventions = Conventions::default();
     let encode = |value: Value<'a>| Ok(conventions.encode(&field, value)?.unwrap_or(f64::NAN));
     let numbers = cells
@@ -118,8 +100,10 @@ fn texts<'a>(cells: impl IntoIterator<Item: Into<Value<'a>>>) -> Vec<Text<'a>> {
 }
 
 fn encode(field: Field, texts: &[Text<'_>]) -> Result<Column, Error> {
-    let unknown =
-        |text: &str| Error::unknown("level", text, field.levels()).in_column(field.name());
+    let unknown = |text: &str| {
+        let message = Error::unknown("level", text, field.levels()).to_string();
+        Error::new(ErrorKind::Data, message).in_column(field.name())
+    };
     let code = |text: &Text<'_>| match text {
         None => Ok(NO_LEVEL),
         Some(text) => field

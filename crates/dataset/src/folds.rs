@@ -178,7 +178,7 @@ impl Folds {
             .unzip();
         let view = self.data.take(&rows)?;
         match self.data.predictors().weights() {
-            Some(_) => view.with_weights(&weights),
+            Some(_) => view.with_weights(weights),
             None => Ok(view),
         }
     }

@@ -220,16 +220,4 @@ impl Table {
             ..self.clone()
         })
     }
-
-    /// This table without the named column, whose numbers become the weights.
-    pub fn weighted_by(&self, name: &str) -> Result<Self, Error> {
-        let column = self.column(name)?;
-        if column.field().kind() != crate::Kind::Numeric {
-            return Err(Error::new(ErrorKind::Data, "weights must be numbers").in_column(name));
-        }
-        let weighted = self
-            .without([name])?
-            .with_weights(column.cells().iter().copied());
-        weighted.map_err(|error| error.in_column(name))
-    }
 }

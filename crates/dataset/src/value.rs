@@ -26,6 +26,12 @@ impl From<f64> for Value<'_> {
     }
 }
 
+impl From<&f64> for Value<'_> {
+    fn from(number: &f64) -> Self {
+        (*number).into()
+    }
+}
+
 impl From<i32> for Value<'_> {
     fn from(number: i32) -> Self {
         f64::from(number).into()
@@ -41,6 +47,12 @@ impl From<bool> for Value<'_> {
 impl<'a> From<&'a str> for Value<'a> {
     fn from(text: &'a str) -> Self {
         Self(Raw::Text(text))
+    }
+}
+
+impl<'a> From<&&'a str> for Value<'a> {
+    fn from(text: &&'a str) -> Self {
+        (*text).into()
     }
 }
 

@@ -42,8 +42,7 @@ pub trait Load: Sized {
 }
 
 /// A model's own part of its file.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Clone, Debug)]
 pub struct Saved {
     pub(crate) kind: String,
     version: u32,
@@ -103,6 +102,14 @@ struct FileV1 {
     model: Json,
 }
 
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct SavedV1 {
+    kind: String,
+    version: u32,
+    content: Json,
+}
+
 pub(crate) fn write(schema: &Schema, saved: Saved) -> Result<String, Error> {
     let schema = serde_json::to_value(SchemaV1::from(schema)).map_err(Saved::damaged)?;
     let model = serde_json::json!({ "kind": saved.kind, "version": saved.version, "content": saved.content });
@@ -136,7 +143,16 @@ pub(crate) fn read(json: &str) -> Result<(Schema, Saved), Error> {
         ));
     }
     let schema: SchemaV1 = serde_json::from_value(file.schema).map_err(Saved::damaged)?;
-    let saved = serde_json::from_value(file.model).map_err(Saved::damaged)?;
+    let SavedV1 {
+        kind,
+        version,
+        content,
+    } = serde_json::from_value(file.model).map_err(Saved::damaged)?;
+    let saved = Saved {
+        kind,
+        version,
+        content,
+    };
     Ok((schema.try_into().map_err(Saved::damaged)?, saved))
 }
 

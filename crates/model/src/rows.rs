@@ -21,13 +21,6 @@ impl<'a> Row<'a> {
             .copied()
             .unwrap_or(f64::NAN)
     }
-
-    /// The level's index in a column that has levels, unless it is missing.
-    #[inline]
-    pub fn level(&self, column: usize) -> Option<usize> {
-        let cell = self.cell(column);
-        (!cell.is_nan()).then_some(cell as usize)
-    }
 }
 
 /// A block of rows, column by column, small enough to stay in cache.

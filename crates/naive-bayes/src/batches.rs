@@ -15,7 +15,7 @@ impl NaiveBayesModel {
     ///
     /// `data` needs the same columns, in any order, and may bring new levels and classes. Models
     /// with kernel densities or bins cannot be updated.
-    pub fn update(&self, data: &Dataset) -> Result<Self, Error> {
+    pub fn updated(&self, data: &Dataset) -> Result<Self, Error> {
         require_merging(self.settings)?;
         let whole = Part::of_model(self).merge(&Part::of_data(self.settings, data)?)?;
         whole.into_model(self.settings, self.schema.training())
@@ -25,7 +25,7 @@ impl NaiveBayesModel {
     ///
     /// They need the same settings and the same columns, in any order; their levels and classes
     /// may differ. Models with kernel densities or bins cannot be merged.
-    pub fn merge(&self, other: &Self) -> Result<Self, Error> {
+    pub fn merged(&self, other: &Self) -> Result<Self, Error> {
         if self.settings != other.settings {
             let message = "models with different settings cannot be merged";
             return Err(Error::new(ErrorKind::Setting, message));

@@ -4,6 +4,7 @@ mod covering;
 mod learner;
 mod terms;
 
+pub use clearcut_model as model;
 pub use clearcut_model::RuleList;
 pub use learner::Prism;
 

@@ -12,6 +12,6 @@ mod words;
 pub use cell::Cells;
 pub use clearcut_model as model;
 pub use clearcut_validation as validation;
-pub use report::{Length, Report, Target};
+pub use report::{Length, Report, TargetChoice};
 pub use rules::{rules_csv, rules_markdown};
 pub use terminal::note_text;

@@ -28,7 +28,7 @@ pub struct Report<'a> {
 /// How the target column was chosen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Target {
+pub enum TargetChoice {
     /// By its name.
     Named,
     /// By default, which the report points out.
@@ -57,7 +57,7 @@ impl<'a> Report<'a> {
 
     /// The training data, with any priors, costs and threshold. `unlabelled` rows were left out
     /// for lack of a class.
-    pub fn data(mut self, schema: &'a Schema, unlabelled: usize, target: Target) -> Self {
+    pub fn data(mut self, schema: &'a Schema, unlabelled: usize, target: TargetChoice) -> Self {
         self.data = Some(Data {
             schema,
             unlabelled,

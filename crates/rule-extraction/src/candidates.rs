@@ -71,7 +71,7 @@ fn paths(tree: &Tree, sample: &Sample) -> Vec<Vec<Question>> {
     let mut paths = Vec::new();
     let mut pending = vec![(tree.root(), Rule::new(Vec::new(), Vec::new()))];
     while let Some((node, path)) = pending.pop() {
-        for (condition, child) in node.branches().filter(|(_, child)| child.weight() >= 2.0) {
+        for (condition, child) in node.branches().filter(|(_, child)| child.rows() >= 2.0) {
             let path = path.and(condition, Vec::new());
             let questions = path
                 .conditions()

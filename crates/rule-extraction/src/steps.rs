@@ -9,7 +9,7 @@ use crate::price::Prices;
 pub(crate) fn candidates(trees: &[Tree], candidates: usize) -> Working {
     let row = |tree: &Tree| {
         let leaves = Item::count(tree.leaves().count() as f64);
-        items![tree.title(), Item::count(tree.root().weight()), leaves]
+        items![tree.title(), Item::count(tree.root().rows()), leaves]
     };
     let mut working = Working::new();
     working

@@ -150,7 +150,7 @@ impl Trial {
             size: MeanSize::of(&sizes),
             seconds,
             against_best: None,
-            against_constant: paired.against_constant(&answers, evaluation.best_constant().class()),
+            against_constant: paired.against_constant(&answers, evaluation.best_constant().label()),
             evaluation,
         };
         Ok(Self { standing, answers })

@@ -3,7 +3,7 @@
 use clap::Args;
 use clearcut_dataset::{Dataset, Field, Finding, FindingKind, Reader, Survey, Table};
 use clearcut_model::{Error, ErrorKind, Note};
-use clearcut_report::Target;
+use clearcut_report::TargetChoice;
 
 use super::{Reading, texts};
 use crate::console;
@@ -35,11 +35,11 @@ pub(crate) struct Loaded {
 }
 
 impl Columns {
-    pub(crate) fn target_choice(&self) -> Target {
+    pub(crate) fn target_choice(&self) -> TargetChoice {
         if self.target.is_some() {
-            Target::Named
+            TargetChoice::Named
         } else {
-            Target::LastColumn
+            TargetChoice::LastColumn
         }
     }
 

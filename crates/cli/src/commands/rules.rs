@@ -17,7 +17,7 @@ pub(crate) struct Rules {
     /// The model file
     model: Input,
     /// Print another format in place of text
-    #[arg(long, alias = "format", value_name = "FORMAT", conflicts_with_all = ["json", "html"])]
+    #[arg(long, value_name = "FORMAT", conflicts_with_all = ["json", "html"])]
     to: Option<Format>,
     /// In CSV, put no apostrophe before text that a spreadsheet would run as a formula
     #[arg(long)]
@@ -29,7 +29,6 @@ pub(crate) struct Rules {
 #[derive(Clone, Copy, ValueEnum)]
 enum Format {
     Csv,
-    #[value(alias = "md")]
     Markdown,
     Json,
 }

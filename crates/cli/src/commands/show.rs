@@ -2,7 +2,7 @@
 
 use clap::Args;
 use clearcut_model::{Classifier, Error};
-use clearcut_report::{Report, Target};
+use clearcut_report::{Report, TargetChoice};
 use serde_json::{Map, Value as Json, json};
 
 use crate::args::Presenting;
@@ -22,7 +22,7 @@ impl Show {
     pub(super) fn run(&self) -> Result<(), Error> {
         let model = self.model.model()?;
         let report = Report::new(self.model.name())
-            .data(model.schema(), 0, Target::Named)
+            .data(model.schema(), 0, TargetChoice::Named)
             .model(&model);
         self.presenting
             .show(report, || model_json(&model), &model.notes())

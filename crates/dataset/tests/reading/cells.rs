@@ -1,4 +1,4 @@
-use clearcut_dataset::{DateOrder, Decimal};
+use clearcut_dataset::{DateOrder, Decimal, ErrorKind};
 
 use super::*;
 
@@ -228,7 +228,7 @@ fn the_builder_takes_dates_and_checks_levels() {
     assert_eq!(show(&table), ["on Date: 2024-01-31|?", "by Nominal: é|é"]);
     assert!(
         Table::builder()
-            .ordered("x", &["a", "a"], ["a"])
+            .ordered("x", ["a", "a"], ["a"])
             .build()
             .is_err()
     );
@@ -248,4 +248,23 @@ fn a_column_weighs_the_rows() {
             "--skip-line 3",
         );
     }
+}
+
+#[test]
+fn a_table_is_built_from_slices() -> Result<(), Error> {
+    let (numbers, names): (&[f64], &[&str]) = (&[1.5, -0.0], &["low", "high"]);
+    let table = Table::builder()
+        .numeric("x", numbers)
+        .ordered("y", names, names)
+        .build()?;
+    assert_eq!(table.column("x")?.cell(1).to_bits(), 0);
+    assert_eq!(*table.column("y")?.cells(), [0.0, 1.0]);
+    for faulty in [
+        Table::builder().numeric("x", [f64::INFINITY]),
+        Table::builder().ordered("x", names, ["mid"]),
+    ] {
+        let error = faulty.build().unwrap_err();
+        assert_eq!((error.kind(), error.column()), (ErrorKind::Data, Some("x")));
+    }
+    Ok(())
 }

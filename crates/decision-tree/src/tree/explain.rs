@@ -49,7 +49,7 @@ pub(super) fn path(tree: &Tree, row: Row<'_>) -> Working {
         _ if divided => {
             "The probabilities blend the leaves' class shares, each by its part of the row."
         }
-        Some(end) if end.node.weight() == 0.0 => {
+        Some(end) if end.node.rows() == 0.0 => {
             "No training row came this way, so the probabilities are those of the node above."
         }
         _ => "The probabilities are the class shares in the last line.",

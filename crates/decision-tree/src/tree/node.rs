@@ -47,7 +47,7 @@ impl<'a> Node<'a> {
     }
 
     /// The training weight of all classes.
-    pub fn weight(&self) -> f64 {
+    pub fn rows(&self) -> f64 {
         self.vertex().weight()
     }
 

@@ -47,7 +47,7 @@ pub(super) fn rules(tree: &Tree) -> Option<RuleList> {
         let counts = node.counts().to_vec();
         let rule = match visit.from.zip(path.last()) {
             None => Rule::new(Vec::new(), counts),
-            Some(((_, branch), above)) if node.weight() > 0.0 => {
+            Some(((_, branch), above)) if node.rows() > 0.0 => {
                 above.and(node.condition(branch), counts)
             }
             Some(((parent, branch), above)) => above

@@ -90,7 +90,7 @@ fn split_table(
         let condition = split.question.condition(tree.schema.fields(), 0);
         Some(
             [
-                items![condition.to_string(), Item::count(node.weight())],
+                items![condition.to_string(), Item::count(node.rows())],
                 cells(node),
             ]
             .concat(),
@@ -140,7 +140,7 @@ fn cp_table(tree: &Tree, working: &mut Working) {
 
 fn deviance(tree: &Tree, working: &mut Working) {
     let deviance = tree.residual_deviance();
-    let freedom = tree.root().weight() - tree.leaves().count() as f64;
+    let freedom = tree.root().rows() - tree.leaves().count() as f64;
     let mut line = items!["Residual deviance ", Item::number(deviance)];
     if freedom > 0.0 {
         line.extend(items![" on ", Item::count(freedom), " degrees of freedom"]);
@@ -161,7 +161,7 @@ pub(super) fn error_against_size(tree: &Tree) -> Option<Chart> {
         table => table,
     };
     subtrees.get(1)?;
-    let root_error = risk(&tree.schema, tree.root().counts()) / tree.root().weight();
+    let root_error = risk(&tree.schema, tree.root().counts()) / tree.root().rows();
     let point = |subtree: &Subtree, error: f64| (subtree.leaves as f64, error * root_error);
     let measure = match tree.schema.training().costs().is_empty() {
         true => "Error rate",

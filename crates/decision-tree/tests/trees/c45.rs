@@ -30,7 +30,7 @@ fn the_voting_records_have_j48s_fractional_leaves() -> Outcome {
     let tree = fit("c45", &dataset("vote")?)?;
     let weights: Vec<String> = tree
         .leaves()
-        .map(|leaf| format!("{:.2}", leaf.weight()))
+        .map(|leaf| format!("{:.2}", leaf.rows()))
         .collect();
     assert_eq!(
         weights,
@@ -44,8 +44,8 @@ fn costs_keep_splits_that_errors_alone_would_prune() -> Outcome {
     let table = Table::builder()
         .nominal("x", ["u", "u", "v", "v"])
         .nominal("class", ["A", "B", "A", "B"]);
-    let data = Dataset::classification(&table.build()?, "class")?
-        .with_weights(&[95.0, 5.0, 60.0, 40.0])?;
+    let data =
+        Dataset::classification(&table.build()?, "class")?.with_weights([95.0, 5.0, 60.0, 40.0])?;
     assert_eq!(leaves(&C45::new().fit(&data)?), 1);
     let tree = C45::new().fit_with(
         &data,

@@ -154,7 +154,7 @@ fn cross_validation_chooses_from_the_table() -> Outcome {
 }
 
 fn errors(node: Node<'_>) -> f64 {
-    node.weight() - node.counts()[node.class()]
+    node.rows() - node.counts()[node.class()]
 }
 
 /// The leaves and errors of every way to prune a node.

@@ -89,7 +89,7 @@ fn with_no_gain_anywhere_it_ends() -> Outcome {
 
 #[test]
 fn weights_count_as_rows() -> Outcome {
-    let weighted = numbers(&[1.0, 2.0], "AB")?.with_weights(&[30.0, 30.0])?;
+    let weighted = numbers(&[1.0, 2.0], "AB")?.with_weights([30.0, 30.0])?;
     let plain = numbers(&[1.0, 2.0].repeat(30), &"AB".repeat(30))?;
     let tree = fit("cart:min-split=10", &weighted)?;
     assert_eq!(leaves(&tree), 2);
@@ -217,7 +217,7 @@ fn a_very_deep_tree_needs_no_deep_stack() -> Outcome {
     const ROWS: usize = 1_200;
     let x: Vec<f64> = (0..ROWS).map(|row| row as f64).collect();
     let classes = "AB".repeat(ROWS / 2);
-    let data = numbers(&x, &classes)?.with_weights(&[30.0; ROWS])?;
+    let data = numbers(&x, &classes)?.with_weights([30.0; ROWS])?;
     let exercise = || -> Outcome {
         for learner in ["c45", "cart:prune=none,max-depth=none,max-leaves=5000"] {
             let tree = fit(learner, &data)?;

@@ -130,7 +130,7 @@ fn cart_finds_the_best_split_and_runners_up() -> Outcome {
         let tree = cart.prune(CartPruning::None).surrogates(0).fit(&data)?;
         for (node, depth, rows) in nodes_with_rows(&tree, &data) {
             assert_near(
-                node.weight(),
+                node.rows(),
                 rows.iter().map(|(_, weight)| weight).sum(),
                 1e-9,
             );
@@ -228,7 +228,7 @@ fn c45_finds_the_best_split_among_fractional_cases() -> Outcome {
         let tree = C45::new().prune(C45Pruning::None).max_depth(4).fit(&data)?;
         for (node, _, rows) in nodes_with_rows(&tree, &data) {
             assert_near(
-                node.weight(),
+                node.rows(),
                 rows.iter().map(|(_, weight)| weight).sum(),
                 1e-9,
             );
@@ -236,7 +236,7 @@ fn c45_finds_the_best_split_among_fractional_cases() -> Outcome {
             let fields = tree.schema().fields().iter().enumerate();
             let figures: Vec<(f64, f64)> = fields
                 .filter_map(|(column, field)| {
-                    c45_figures(&tabulate(&data, &rows, column), field.kind(), node.weight())
+                    c45_figures(&tabulate(&data, &rows, column), field.kind(), node.rows())
                 })
                 .collect();
             let average = figures.iter().map(|(gain, _)| gain).sum::<f64>() / figures.len() as f64;

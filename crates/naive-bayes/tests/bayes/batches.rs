@@ -49,8 +49,8 @@ fn check_parts(
     let mut updated = merged.clone();
     for part in &parts[1..] {
         let saved = learner.fit(&dataset(part)?)?.to_json()?;
-        merged = merged.merge(&NaiveBayesModel::from_json(&saved)?)?;
-        updated = updated.update(&dataset(part)?)?;
+        merged = merged.merged(&NaiveBayesModel::from_json(&saved)?)?;
+        updated = updated.updated(&dataset(part)?)?;
     }
     let streamed = learner.learn_batches(
         &mut parts.iter().map(|part| dataset(part)),
@@ -95,7 +95,7 @@ fn columns_match_by_name_and_an_empty_one_takes_any_kind() -> Outcome {
         .nominal("y", ["v", "v"])
         .numeric("x", [1.0, 2.0])
         .nominal("class", ["B", "B"]);
-    let model = model.update(&Dataset::classification(&table.build()?, "class")?)?;
+    let model = model.updated(&Dataset::classification(&table.build()?, "class")?)?;
     // 1/3 × 2/3 against 2/3 × 1/4, since x has the same curve in both classes.
     assert_near(first(&model, [("x", "1.2"), ("y", "u")])?, 4.0 / 7.0, 1e-12);
     Ok(())
@@ -106,7 +106,7 @@ fn what_cannot_be_merged_is_refused() -> Outcome {
     let data = numeric(&[1.0, 2.0], &[4.0])?;
     let model = NaiveBayes::new().fit(&data)?;
     let fails_on = |columns: &[&str], name: &str| {
-        let updated = nominal(columns).and_then(|data| model.update(&data));
+        let updated = nominal(columns).and_then(|data| model.updated(&data));
         updated.is_err_and(|error| error.column() == Some(name))
     };
     assert!(fails_on(&["x u", "class A"], "x"));
@@ -114,13 +114,13 @@ fn what_cannot_be_merged_is_refused() -> Outcome {
     assert!(fails_on(&["x ?", "y u", "class A"], "y"));
     assert!(
         model
-            .merge(&NaiveBayes::new().laplace(2.0).fit(&data)?)
+            .merged(&NaiveBayes::new().laplace(2.0).fit(&data)?)
             .is_err()
     );
     for method in [Numeric::Kernel, Numeric::Binned] {
         let learner = NaiveBayes::new().numeric(method);
         assert!(!learner.learns_in_batches());
-        assert!(learner.fit(&data)?.update(&data).is_err());
+        assert!(learner.fit(&data)?.updated(&data).is_err());
     }
     Ok(())
 }

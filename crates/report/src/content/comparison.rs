@@ -74,7 +74,7 @@ pub(crate) fn standings(comparison: &Comparison) -> Working {
     };
     let mark = (measure.write)(Some(measure.mark));
     let mark = items![
-        format!("(always {})", constant.class()),
+        format!("(always {})", constant.label()),
         mark,
         "",
         accuracy,

@@ -2,7 +2,7 @@
 
 use clearcut_model::{Item, Schema, Working};
 
-use crate::Target;
+use crate::TargetChoice;
 use crate::words::{counted, largest, listed, percent};
 
 /// The training data of a report.
@@ -10,15 +10,15 @@ use crate::words::{counted, largest, listed, percent};
 pub(crate) struct Data<'a> {
     pub(crate) schema: &'a Schema,
     pub(crate) unlabelled: usize,
-    pub(crate) target: Target,
+    pub(crate) target: TargetChoice,
 }
 
 impl Data<'_> {
     /// What is predicted from what, in a sentence.
     pub(crate) fn task(&self) -> String {
         let choice = match self.target {
-            Target::Named => "",
-            Target::LastColumn => " (the last column; --target names another)",
+            TargetChoice::Named => "",
+            TargetChoice::LastColumn => " (the last column; --target names another)",
         };
         format!(
             "The target is {}{choice}, learned from {} and {}.",

@@ -19,7 +19,7 @@ pub(crate) fn scores(evaluation: &Evaluation) -> Working {
     if let Some(costs) = evaluation.costs() {
         working.line([format!("Costs: {costs}.")]);
     }
-    let constant = format!("always {}", evaluation.best_constant().class());
+    let constant = format!("always {}", evaluation.best_constant().label());
     working.table(
         ["score", "value", "95% interval", &constant],
         score_rows(evaluation),

@@ -26,7 +26,7 @@ pub(super) fn ranking(comparison: &Comparison) -> Markup {
     html! {
         p.hint {
             "Each learner's " (best.name) ", with its 95% interval. The dotted line is always answering "
-            (visible(comparison.best_constant().class())) ": " ((best.write)(Some(best.mark))) "."
+            (visible(comparison.best_constant().label())) ": " ((best.write)(Some(best.mark))) "."
         }
         dl.bars.ranking { @for (standing, measure) in standings.iter().zip(&measures) {
             @let [from, to] = ends(measure).map(place);

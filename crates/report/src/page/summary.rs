@@ -54,7 +54,7 @@ fn introduction(fitted: &dyn Classifier) -> String {
 /// Where mistakes have costs, they and not accuracy are what the answers are judged by.
 fn verdict(evaluation: &Evaluation) -> Vec<String> {
     let (constant, method) = (evaluation.best_constant(), evaluation.method());
-    let (accuracy, always) = (Item::share(evaluation.accuracy()), constant.class());
+    let (accuracy, always) = (Item::share(evaluation.accuracy()), constant.label());
     let mut sentences = vec![match evaluation.cost() {
         None => format!(
             "Judged from {method}, {accuracy} of the answers are right, against {} for always \
@@ -92,7 +92,7 @@ fn tiles(evaluation: &Evaluation) -> Markup {
             format!("95% interval {range}")
         }
     };
-    let always = format!("always answering “{}”", constant.class());
+    let always = format!("always answering “{}”", constant.label());
     html! { dl.tiles {
         @if evaluation.cost().is_some() {
             (tile("Cost per row", decimal(evaluation.cost()), likely(range(evaluation.cost_interval(), decimal))))

@@ -5,7 +5,7 @@ use clearcut_model::dataset::Profile;
 use clearcut_model::prelude::*;
 use clearcut_model::{Diagram, DiagramNode, Note, Row, Saved, Schema};
 use clearcut_naive_bayes::NaiveBayes;
-use clearcut_report::{Cells, Length, Report, Target, note_text, rules_csv, rules_markdown};
+use clearcut_report::{Cells, Length, Report, TargetChoice, note_text, rules_csv, rules_markdown};
 
 use crate::{assert_says, plain, weather};
 
@@ -54,7 +54,7 @@ impl Classifier for Drawn {
 fn the_weather_tree_is_the_textbooks() {
     let tree = Id3::new().fit(&weather()).unwrap();
     let report = Report::new("")
-        .data(tree.schema(), 2, Target::LastColumn)
+        .data(tree.schema(), 2, TargetChoice::LastColumn)
         .model(&tree);
     let text = plain(&report, Length::Short);
     for phrase in [
@@ -94,7 +94,7 @@ fn costs_come_with_their_break_even_probability() {
     let training = Training::new().with_costs(Costs::new().set("no", "yes", 5.0));
     let schema = Schema::new(&weather(), &training.with_threshold("no", 0.25)).unwrap();
     let text = plain(
-        &Report::new("").data(&schema, 0, Target::Named),
+        &Report::new("").data(&schema, 0, TargetChoice::Named),
         Length::Short,
     );
     assert_says(&text, "predicting yes when the truth is no costs 5");

@@ -4,7 +4,7 @@ use clearcut_decision_tree::Id3;
 use clearcut_model::Note;
 use clearcut_model::prelude::*;
 use clearcut_naive_bayes::NaiveBayes;
-use clearcut_report::{Cells, Length, Report, Target, note_text, rules_csv, rules_markdown};
+use clearcut_report::{Cells, Length, Report, TargetChoice, note_text, rules_csv, rules_markdown};
 use clearcut_validation::Validation;
 
 use crate::{assert_says, plain};
@@ -30,7 +30,7 @@ fn no_part_lets_markup_or_escape_codes_through() {
         let comparison = validation.compare([(NASTY, &learner)], &data).unwrap();
         let explanation = model.explain([(NASTY, NASTY)]).unwrap();
         let report = Report::new(NASTY)
-            .data(model.schema(), 0, Target::Named)
+            .data(model.schema(), 0, TargetChoice::Named)
             .model(&model)
             .steps(steps.working())
             .evaluation(&evaluation)

@@ -30,7 +30,7 @@ pub(super) fn in_words(standings: &[Standing]) -> Vec<String> {
         ));
     }
 
-    let constant = format!("always answering {}", evaluation.best_constant().class());
+    let constant = format!("always answering {}", evaluation.best_constant().label());
     let standing_by = |order: Option<bool>| -> Vec<&Standing> {
         standings
             .iter()

@@ -263,7 +263,7 @@ impl ConstantAnswer {
     }
 
     /// The answer.
-    pub fn class(&self) -> &str {
+    pub fn label(&self) -> &str {
         &self.class
     }
 

@@ -64,7 +64,7 @@ fn costs_decide_the_ranking() {
         comparison.standings()[0].against_constant().advantage(),
         0.7 - 0.3,
     );
-    assert_eq!(comparison.best_constant().class(), "bad");
+    assert_eq!(comparison.best_constant().label(), "bad");
 }
 
 #[test]
@@ -101,10 +101,7 @@ fn the_same_lead_in_every_fold_is_real_only_on_enough_rows() {
 fn the_constant_to_beat_may_be_a_class_that_only_the_test_table_has() {
     let table = |classes: &[&str]| {
         let table = Table::builder().numeric("x", classes.iter().map(|_| 1.0));
-        table
-            .nominal("class", classes.iter().copied())
-            .build()
-            .unwrap()
+        table.nominal("class", classes).build().unwrap()
     };
     let costs = Costs::new().set("a", "b", 10.0).set("b", "a", 10.0);
     let validation = Validation::new()
@@ -115,7 +112,7 @@ fn the_constant_to_beat_may_be_a_class_that_only_the_test_table_has() {
         .compare(learners, &dataset(&table(&["a", "a", "b"])))
         .unwrap();
     let standing = &comparison.standings()[0];
-    assert_eq!(standing.evaluation().best_constant().class(), "new");
+    assert_eq!(standing.evaluation().best_constant().label(), "new");
     // Answering `a` costs 10 + 10 + 1 over the six rows, and answering `new` costs 5.
     assert_close(standing.against_constant().advantage(), (5.0 - 21.0) / 6.0);
 }

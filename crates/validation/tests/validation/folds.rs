@@ -38,7 +38,7 @@ fn every_row_is_judged_once() {
         .unwrap();
     assert_eq!(evaluation.method(), "10-fold cross-validation");
     assert_eq!(counts(&evaluation), [[25.0, 5.0], [5.0, 65.0]]);
-    assert_eq!(evaluation.best_constant().class(), "good");
+    assert_eq!(evaluation.best_constant().label(), "good");
     assert_eq!(
         (evaluation.positive(), evaluation.average_precision()),
         (None, None)
@@ -184,7 +184,7 @@ fn costs_and_thresholds_change_the_answers() {
     assert_close(costly.cost(), 0.7);
     assert_eq!(
         (
-            costly.best_constant().class(),
+            costly.best_constant().label(),
             costly.best_constant().cost()
         ),
         ("bad", Some(0.7))
