@@ -2,7 +2,8 @@
 
 use std::io::Read;
 
-use super::input::{Origin, Stream, Text};
+use super::decode::{Origin, Text};
+use super::input::Stream;
 use crate::{Error, limits};
 
 /// Small enough that a chunk and its cells stay in a core's cache.

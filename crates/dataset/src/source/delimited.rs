@@ -4,8 +4,8 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::chunks::{CHUNK_BYTES, Chunk, Chunks, count_lines};
+use super::decode::Text;
 use super::grid::Slot;
-use super::input::Text;
 use super::layout::{self, HEAD_ROWS, Row};
 use super::rows::RowRules;
 use super::{Block, Grid, Source, delimiter, malformed, quotes};

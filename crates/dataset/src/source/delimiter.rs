@@ -1,7 +1,7 @@
 //! Which character parts the cells.
 
+use super::decode::Text;
 use super::delimited::head;
-use super::input::Text;
 use super::layout::{self, HEAD_ROWS, Row};
 use crate::cell::Cell;
 use crate::{Error, ErrorKind, Reader};

@@ -10,7 +10,8 @@ use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
 use super::chunks::{CHUNK_BYTES, Chunk, Chunks, count_lines};
-use super::input::{Format, Text};
+use super::decode::Text;
+use super::input::Format;
 use super::{BLOCK_CELLS, Block, Blocks, Grid, Heading, Input, Source, malformed, parts};
 use crate::cell::Cell;
 use crate::{Error, Reader, limits};

@@ -3,6 +3,7 @@
 
 mod arff;
 mod chunks;
+mod decode;
 mod delimited;
 mod delimiter;
 mod grid;
@@ -23,7 +24,8 @@ pub(crate) use grid::Grid;
 pub(crate) use input::{Input, Stream};
 
 use crate::{Error, ErrorKind, Field, Note, Reader, limits, text};
-use input::{Format, Text};
+use decode::Text;
+use input::Format;
 
 /// Work that yields some rows, and can run on any thread.
 pub(crate) type Block = Box<dyn FnOnce() -> Result<Grid, Error> + Send>;

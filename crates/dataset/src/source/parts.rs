@@ -4,7 +4,8 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::input::{Format, Text};
+use super::decode::Text;
+use super::input::Format;
 use super::{Block, Blocks, Input, Source, json, malformed};
 use crate::reader::Header;
 use crate::{Error, Note, Reader};

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::chunks::{CHUNK_BYTES, Chunks, count_lines, end_of_lines};
-use super::input::Text;
+use super::decode::Text;
 use super::{BLOCK_CELLS, Block, Grid, Heading, Source, malformed};
 use crate::cell::Cell;
 use crate::{Error, Field, Kind, Reader, limits, text};
