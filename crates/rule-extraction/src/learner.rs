@@ -109,7 +109,7 @@ impl Learner for Rules {
 
 impl Configure for Rules {
     const NAME: &'static str = "rules";
-    const ABOUT: &'static str = "a short ordered list of rules, drawn from several trees";
+    const ABOUT: &'static str = "A short ordered list of rules, drawn from several trees";
     const OPTIONS: &'static [OptionInfo] = &[
         OptionInfo::new(
             "size",

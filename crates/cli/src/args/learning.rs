@@ -27,7 +27,7 @@ pub(crate) struct Learning {
 #[derive(Args)]
 #[command(next_help_heading = "Validation")]
 struct HoldingOut {
-    /// How many folds to cross-validate on; 0 skips that [default: 10]
+    /// How many folds to cross-validate on; in `train`, 0 skips that [default: 10]
     #[arg(long, value_name = "K", conflicts_with_all = ["fold_column", "test"])]
     folds: Option<usize>,
     /// Deal the folds this many times

@@ -41,7 +41,7 @@ enum Format {
 }
 
 fn dialects() -> impl TypedValueParser<Value = Dialect> {
-    PossibleValuesParser::new(["sqlite", "postgres", "duckdb", "spark"])
+    PossibleValuesParser::new(Dialect::ALL.iter().map(Dialect::to_string))
         .try_map(|name| name.parse::<Dialect>())
 }
 

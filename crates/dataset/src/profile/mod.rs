@@ -13,7 +13,8 @@ use findings::{Finding, Heads, Integers};
 
 const TOP_LEVELS: usize = 5;
 
-/// A summary of each column of a table, with findings. Rows count by their weights.
+/// A summary of each column of a table, with findings. Levels are counted by their rows' weights,
+/// and missing cells one by one.
 ///
 /// ```
 /// use clearcut_dataset::{FindingKind, Profile, Table};

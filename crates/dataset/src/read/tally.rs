@@ -18,11 +18,9 @@ pub(super) struct Place {
 
 impl Place {
     pub(super) fn error(&self, kind: ErrorKind, message: String) -> Error {
-        let error = Error::new(kind, message).at_line(self.line);
-        match &self.part {
-            Some(part) => error.in_file(part),
-            None => error,
-        }
+        Error::new(kind, message)
+            .at_line(self.line)
+            .in_any_file(self.part.as_deref())
     }
 }
 

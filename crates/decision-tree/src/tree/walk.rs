@@ -32,6 +32,7 @@ pub(super) struct Walker {
     /// The columns that it reads, ascending.
     pub(super) columns: Vec<usize>,
     steps: Vec<Step>,
+    /// Whether every split is a cut, so that no step needs a look-up.
     only_cuts: bool,
     /// The child for each level, node after node.
     child_of_level: Vec<u32>,

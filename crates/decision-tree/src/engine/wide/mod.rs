@@ -1,7 +1,8 @@
-//! The three hottest loops again, eight entries at a time, for processors with AVX-512.
+//! Instructions chosen at run time: the three hottest loops again, eight entries at a time, for
+//! processors with AVX-512, and a one-instruction bit count for most others.
 //!
-//! Each gives the very bits of its plain twin, which a test holds it to. All of the crate's
-//! `unsafe` code is in this file.
+//! Each loop gives the very bits of its plain twin. Only a processor with AVX-512 tests them, through
+//! the exhaustive search and the stored answers. All of the crate's `unsafe` code is in this file.
 
 #![expect(
     unsafe_code,
