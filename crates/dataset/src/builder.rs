@@ -80,11 +80,20 @@ fn quantities<'a>(
 ) -> Result<Column, Error> {
     let field = Field::new(nfc(name), kind, Vec::new());
     let conventions = Conventions::default();
-    let encode = |value: Value<'a>| Ok(conventions.encode(&field, value)?.unwrap_or(f64::NAN));
-    let numbers = cells
-        .into_iter()
-        .map(|cell| encode(cell.into()))
-        .collect::<Result<_, Error>>()?;
+    let cells = cells.into_iter();
+    let mut numbers = Vec::with_capacity(cells.size_hint().0);
+    for value in cells.map(Into::<Value<'a>>::into) {
+        numbers.push(match value.0 {
+            Raw::Missing => f64::NAN,
+            // Adding zero makes -0 and 0 one value.
+            Raw::Number(number) if number.is_finite() => number + 0.0,
+            Raw::Number(_) => {
+                let message = format!("row {} is infinite", numbers.len() + 1);
+                return Err(Error::new(ErrorKind::Data, message).in_column(name));
+            }
+            Raw::Text(_) => conventions.encode(&field, value)?.unwrap_or(f64::NAN),
+        });
+    }
     Ok(Column::new(field, Cells::Numbers(numbers)))
 }
 

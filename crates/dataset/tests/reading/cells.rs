@@ -268,3 +268,12 @@ fn a_table_is_built_from_slices() -> Result<(), Error> {
     }
     Ok(())
 }
+
+#[test]
+fn an_infinite_number_is_named_by_its_row() {
+    let built = Table::builder().numeric("x", [1.0, f64::INFINITY]).build();
+    assert_eq!(
+        built.unwrap_err().to_string(),
+        "column `x`: row 2 is infinite"
+    );
+}
