@@ -8,6 +8,12 @@ use crate::{Field, Value};
 /// The code of a missing cell in a column that has levels.
 pub(crate) const NO_LEVEL: u32 = u32::MAX;
 
+/// The entry of `codes` for `code`. A missing cell stays missing.
+#[inline]
+pub(crate) fn translate(codes: &[u32], code: u32) -> u32 {
+    codes.get(code as usize).copied().unwrap_or(NO_LEVEL)
+}
+
 /// The rows that a view shows, as positions in the stored cells.
 pub(crate) type RowIndexes = Arc<[u32]>;
 
@@ -121,7 +127,7 @@ impl Column {
         let levels: Vec<u32> = levels
             .map(|level| level.map_or(NO_LEVEL, |level| level as u32))
             .collect();
-        let recode = |&code: &u32| levels.get(code as usize).copied().unwrap_or(NO_LEVEL);
+        let recode = |&code: &u32| translate(&levels, code);
         Self::new(
             field.clone(),
             Cells::Codes(codes.iter().map(recode).collect()),

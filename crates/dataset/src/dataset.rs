@@ -177,14 +177,12 @@ impl Dataset<Classes> {
     /// A view with these weights in place of the present ones, less the rows whose weight is 0.
     /// It keeps every level and class.
     pub fn with_weights(&self, weights: impl IntoIterator<Item = f64>) -> Result<Self, Error> {
-        let weights: Vec<f64> = weights.into_iter().collect();
-        let predictors = self.predictors.with_weights(weights.iter().copied())?;
-        let kept: Vec<usize> = (0..self.len()).filter(|&row| weights[row] > 0.0).collect();
-        Self {
-            predictors,
+        let weighted = Self {
+            predictors: self.predictors.with_weights(weights)?,
             ..self.clone()
-        }
-        .take(&kept)
+        };
+        let kept = (0..self.len()).filter(|&row| weighted.weight(row) > 0.0);
+        weighted.take(&kept.collect::<Vec<_>>())
     }
 }
 

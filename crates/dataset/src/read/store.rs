@@ -6,7 +6,7 @@ use super::plan::{Plan, Want};
 use super::scan::Sink;
 use super::verdict::Verdict;
 use crate::cell::date::SECONDS_A_DAY;
-use crate::column::{Cells, NO_LEVEL};
+use crate::column::{Cells, translate};
 use crate::{Column, Error, Field, Kind, Table};
 
 #[derive(Default)]
@@ -39,10 +39,6 @@ impl Sink for Store {
             }
         }
     }
-}
-
-pub(super) fn translate(codes: &[u32], code: u32) -> u32 {
-    codes.get(code as usize).copied().unwrap_or(NO_LEVEL)
 }
 
 impl Store {
