@@ -1,5 +1,9 @@
 //! The model in the parts that its tables and its charts both show.
 
+use std::iter::once;
+use std::ops::Bound::{Excluded, Included, Unbounded};
+
+use clearcut_model::Condition;
 use clearcut_model::dataset::{Field, Kind};
 
 use crate::NaiveBayesModel;
@@ -46,7 +50,9 @@ impl NaiveBayesModel {
             };
             sections.push(match likelihood {
                 Likelihood::Levels(table) => counted("level", field.levels().to_vec(), table),
-                Likelihood::Bins(cuts, table) => counted("bin", bin_names(field, cuts), table),
+                Likelihood::Bins(cuts, table) => {
+                    counted("bin", bin_names(*column, field, cuts), table)
+                }
                 Likelihood::Normal(curves) => Section::Normal(field, curves),
                 Likelihood::Kernel(grids) => Section::Kernel(field, grids),
                 Likelihood::Count(table) => {
@@ -70,20 +76,11 @@ impl NaiveBayesModel {
     }
 }
 
-fn bin_names(field: &Field, cuts: &[f64]) -> Vec<String> {
-    let name = |bin: usize| {
-        let low = bin
-            .checked_sub(1)
-            .map(|cut| format!("> {}", field.format(cuts[cut])));
-        let high = cuts
-            .get(bin)
-            .map(|&cut| format!("<= {}", field.format(cut)));
-        low.into_iter()
-            .chain(high)
-            .collect::<Vec<_>>()
-            .join(" and ")
-    };
-    (0..=cuts.len()).map(name).collect()
+fn bin_names(column: usize, field: &Field, cuts: &[f64]) -> Vec<String> {
+    let lows = once(Unbounded).chain(cuts.iter().copied().map(Excluded));
+    let highs = cuts.iter().copied().map(Included).chain(once(Unbounded));
+    let name = |bounds| Condition::interval(column, field, bounds).edge();
+    lows.zip(highs).map(name).collect()
 }
 
 /// What a difference between two of the column's cells is counted in, if they are dates.
