@@ -37,7 +37,7 @@ const EXAMPLES: &[Example] = &[
     ("Errors of (2.5, 0, 2, 8) for (3, -0.5, 2, 7)", regression::scores),
 ];
 
-pub(crate) fn run(_arguments: &[String]) -> Result<()> {
+pub(crate) fn run() -> Result<()> {
     verify(EXAMPLES)
 }
 

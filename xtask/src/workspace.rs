@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use anyhow::Result;
 use serde::Deserialize;
 use xshell::{Shell, cmd};
+
+use crate::forward;
 
 /// The top of the checkout.
 pub(crate) fn root() -> PathBuf {
@@ -16,25 +17,12 @@ pub(crate) fn root() -> PathBuf {
 
 /// In a debug build, runs this same task in a release build and exits with its status.
 ///
-/// `verify` must build quickly, so only the tasks that compute a lot pay for optimisation.
+/// Only the tasks that compute a lot pay for optimisation.
 pub(crate) fn require_release_build() -> Result<()> {
-    if cfg!(debug_assertions) {
-        let status = Command::new(env!("CARGO"))
-            .args([
-                "run",
-                "--quiet",
-                "--release",
-                "--package",
-                "xtask",
-                "--manifest-path",
-            ])
-            .arg(root().join("Cargo.toml"))
-            .arg("--")
-            .args(std::env::args().skip(1))
-            .status()?;
-        std::process::exit(status.code().unwrap_or(1));
+    match cfg!(debug_assertions) {
+        true => forward::to_chores("release"),
+        false => Ok(()),
     }
-    Ok(())
 }
 
 /// Builds the command line, and returns its path.

@@ -6,13 +6,13 @@ use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use clearcut_export::Dialect;
-use clearcut_export::parts::{case, is_among};
+use clearcut_export::parts::{case, is_among, whole};
 use clearcut_model::Error;
 use clearcut_tree_engine::counted::{Bin, Counter, Histogram, Probe, Span, Totals};
 use clearcut_tree_engine::{Form, Split, Vertex};
 
 use crate::engine::{Cell, Rows};
-use crate::steps::{Steps, exact, look_up, pick, whole};
+use crate::steps::{Steps, exact, look_up, pick};
 
 /// An engine parses every one.
 const MOST_PROBES: usize = 4_000;

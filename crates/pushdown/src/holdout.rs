@@ -3,14 +3,14 @@
 //! A row has no number that lasts from query to query, so it is dealt by a hash of its cells. The
 //! hash is plain arithmetic, and so the same on every engine.
 
-use clearcut_export::parts::chain;
+use clearcut_export::parts::{chain, whole};
 use clearcut_model::{Error, ErrorKind, Item, Note};
 use clearcut_tree_engine::counted::{Counter, Probe, Span, changed};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use crate::counting::{Counting, Part};
-use crate::steps::{Steps, exact, whole};
+use crate::steps::{Steps, exact};
 use crate::view::{Column, Overview, View};
 
 /// Under 2^31, so that a product of two remainders fits; and cubing permutes its remainders.

@@ -10,7 +10,7 @@ use clearcut_validation::{CountedAnswers, Judge, ScoreCount, Scores};
 use crate::counting::{Counting, Part, Sums};
 use crate::engine::{Connection, Engine, malformed};
 use crate::holdout::Dealer;
-use crate::steps::{Steps, exact, pick, whole};
+use crate::steps::{Steps, exact, pick};
 use crate::view::{Column, View};
 use crate::{Relation, levels};
 
@@ -186,7 +186,7 @@ fn add_classes(
         _ => {
             let fineness = (8_192 / classes).min(1_024);
             let [low, high] = ["(1 - p) / p", "p / (1 - p)"]
-                .map(|odds| whole(&format!("{fineness} * ln(1 + ln({odds}))"), dialect));
+                .map(|odds| parts::whole(&format!("{fineness} * ln(1 + ln({odds}))"), dialect));
             format!(
                 "CASE WHEN p < 1e-300 THEN -99999 WHEN p < 0.5 THEN -1 - {low} WHEN p < 1 THEN {high} ELSE 99999 END"
             )

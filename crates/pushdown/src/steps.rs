@@ -39,13 +39,7 @@ impl<'a> Steps<'a> {
 
     /// Adds a whole `SELECT` as a step.
     pub(crate) fn with(&self, select: &str) -> Self {
-        // Without a fence, these two copy each value's expression into all of its uses.
-        let fence = match self.dialect() {
-            Dialect::Sqlite => " LIMIT -1 OFFSET 0",
-            Dialect::Postgres => " OFFSET 0",
-            _ => "",
-        };
-        let mut steps = self.clone();
+        let (mut steps, fence) = (self.clone(), self.dialect().fence());
         steps.last = format!("clearcut_{}", self.definitions.len() + 1);
         let definition = format!("{} AS ({}{fence})", steps.last, select.trim_end());
         steps.definitions.push(definition);
@@ -109,15 +103,6 @@ pub(crate) fn exact(number: f64, dialect: Dialect) -> String {
         // Older SQLite can misread the shortest decimal.
         Dialect::Sqlite if number.fract() != 0.0 || number.abs() > 1e15 => format!("{number:.17e}"),
         _ => dialect.number(number),
-    }
-}
-
-/// `value`, which is not negative, rounded down to a 64-bit integer.
-pub(crate) fn whole(value: &str, dialect: Dialect) -> String {
-    match dialect {
-        Dialect::Sqlite => format!("CAST({value} AS INTEGER)"),
-        Dialect::Spark => format!("CAST({value} AS BIGINT)"),
-        _ => format!("CAST(floor({value}) AS BIGINT)"),
     }
 }
 

@@ -2,11 +2,11 @@
 
 use clearcut_dataset::{Finding, Kind};
 use clearcut_export::Dialect;
+use clearcut_export::parts::whole;
 use clearcut_model::{Error, ErrorKind, Note};
 use clearcut_tree_engine::counted::Span;
 
 use crate::levels::{self, MOST_LEVELS};
-use crate::steps::whole;
 use crate::view::{Overview, View};
 
 /// Keeps weighted sums of fourth powers finite.
@@ -37,9 +37,7 @@ impl View<'_> {
         let overview = self.overview()?;
         let cells = self.measure()?;
         for finding in self.identifiers(&cells, overview, kept)? {
-            let note = Note::new(format!("{}; it is left out", finding.note()));
-            let advice = finding.note().typed_advice().cloned();
-            notes.push(advice.into_iter().fold(note, Note::with_advice));
+            notes.push(finding.note_on_leaving_out());
             self.columns
                 .retain(|it| it.1.field.name() != finding.column());
         }

@@ -169,7 +169,7 @@ impl<'a> View<'a> {
     pub(crate) fn overview(&self) -> Result<Overview, Error> {
         let fraction = format!(
             "w - {}",
-            crate::steps::whole(&self.dialect().least("abs(w)", "1e15"), self.dialect())
+            parts::whole(&self.dialect().least("abs(w)", "1e15"), self.dialect())
         );
         let values = [
             "count(*)",

@@ -5,11 +5,13 @@ use clearcut_decision_tree::prelude::*;
 use clearcut_metrics::Residuals;
 
 use super::Check;
-use crate::workspace;
 
 /// James, Witten, Hastie and Tibshirani, An Introduction to Statistical Learning, section 8.1.1.
 pub(super) fn hitters() -> Result<Vec<Check>> {
-    let players = Table::read(workspace::root().join("xtask/src/verify/hitters.csv"))?;
+    let players = Table::read(concat!(
+        env!("CARGO_MANIFEST_DIR"),
+        "/src/verify/hitters.csv"
+    ))?;
     let cells = |name: &str| {
         players
             .column(name)

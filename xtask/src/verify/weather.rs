@@ -5,7 +5,6 @@ use clearcut_metrics::information_gain;
 use clearcut_naive_bayes::prelude::*;
 
 use super::Check;
-use crate::workspace;
 
 pub(super) const NEW_DAY: [(&str, &str); 4] = [
     ("outlook", "sunny"),
@@ -15,9 +14,10 @@ pub(super) const NEW_DAY: [(&str, &str); 4] = [
 ];
 
 fn table(name: &str) -> Result<Table> {
-    Ok(Table::read(
-        workspace::root().join(format!("datasets/{name}.csv")),
-    )?)
+    Ok(Table::read(format!(
+        "{}/../datasets/{name}.csv",
+        env!("CARGO_MANIFEST_DIR")
+    ))?)
 }
 
 pub(super) fn dataset(name: &str) -> Result<Dataset> {

@@ -52,11 +52,7 @@ impl Notes {
                 self.all.push(note.clone());
             } else if finding.is_left_out() {
                 left_out.push(column);
-                self.all.push(reworded(
-                    note,
-                    format!("{note}; it is left out"),
-                    note.typed_advice().cloned(),
-                ));
+                self.all.push(finding.note_on_leaving_out());
             }
         }
         left_out

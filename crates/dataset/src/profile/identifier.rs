@@ -102,7 +102,7 @@ impl Integers {
     }
 }
 
-/// The same rules, for columns that are counted elsewhere.
+/// The same rules and words, for columns that are counted elsewhere.
 #[doc(hidden)]
 impl Finding {
     pub fn of_texts(column: &str, distinct: f64, filled: f64) -> Option<Self> {
@@ -113,5 +113,11 @@ impl Finding {
     pub fn of_integers(column: &str, count: f64, width: f64) -> Option<Self> {
         (count >= FEWEST_IDENTIFIERS && width < 2.0 * count)
             .then(|| finding(column, "a row identifier"))
+    }
+
+    pub fn note_on_leaving_out(&self) -> Note {
+        let note = Note::new(format!("{}; it is left out", self.note()));
+        let advice = self.note().typed_advice().cloned();
+        advice.into_iter().fold(note, Note::with_advice)
     }
 }

@@ -167,10 +167,13 @@ fn rank(query: &mut Query, inputs: &Inputs<'_>, reasons: &Reasons<'_>) -> Vec<St
             dialect.greatest(&Vec::from_iter(alternatives)),
             sum(inputs, 0.0, it.held(), 0),
         );
-        let grains = dialect.floor(&format!(
-            "(({best})\n- ({held})) * {} + 0.5",
-            dialect.number(reasons.grains())
-        ));
+        let grains = dialect.floor(
+            &format!(
+                "(({best})\n- ({held})) * {} + 0.5",
+                dialect.number(reasons.grains())
+            ),
+            "INTEGER",
+        );
         // A fraction breaks ties, and is exact in binary.
         let precedence =
             (costs.len() - place) as f64 / (costs.len() + 1).next_power_of_two() as f64;

@@ -192,11 +192,22 @@ impl Dialect {
         )
     }
 
-    /// `value`, which is not negative, rounded down to an integer.
-    pub(super) fn floor(self, value: &str) -> String {
+    /// `value`, which is not negative, rounded down to the `integer` type.
+    pub(super) fn floor(self, value: &str, integer: &str) -> String {
         match self {
-            Self::Sqlite | Self::Spark => format!("CAST({value} AS INTEGER)"),
-            Self::Postgres | Self::DuckDb => format!("CAST(floor({value}) AS INTEGER)"),
+            Self::Sqlite | Self::Spark => format!("CAST({value} AS {integer})"),
+            Self::Postgres | Self::DuckDb => format!("CAST(floor({value}) AS {integer})"),
+        }
+    }
+
+    /// The ending of a subquery that keeps the engine from copying each value's expression into
+    /// all of its uses.
+    #[doc(hidden)]
+    pub fn fence(self) -> &'static str {
+        match self {
+            Self::Sqlite => " LIMIT -1 OFFSET 0",
+            Self::Postgres => " OFFSET 0",
+            Self::DuckDb | Self::Spark => "",
         }
     }
 

@@ -88,7 +88,7 @@ fn curve(input: &Input<'_>, curve: &Curve, dialect: Dialect) -> Option<String> {
                 number(step),
                 number(lead)
             );
-            let index = dialect.floor(&dialect.least(&place, &last.to_string()));
+            let index = dialect.floor(&dialect.least(&place, &last.to_string()), "INTEGER");
             let beyond = first + step * values.len() as f64;
             let arms = [
                 when_missing,

@@ -39,6 +39,11 @@ pub fn quantity(
     Ok(laid_out(input.number()))
 }
 
+/// `value`, which is not negative, rounded down to a 64-bit integer.
+pub fn whole(value: &str, dialect: Dialect) -> String {
+    dialect.floor(value, "BIGINT")
+}
+
 /// A `SELECT` of the columns of `table`, then `answer`, and `p0`, `p1` and so on for any classes.
 /// Its columns `x0`, `x1` and so on hold the model's cells.
 pub fn scoring(model: &Model<'_>, table: &str, dialect: Dialect) -> Result<String, Error> {

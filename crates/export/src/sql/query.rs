@@ -177,12 +177,10 @@ impl Query {
     }
 
     fn write_steps(&self, table: &str, prefix: &str, results: &[String]) -> Result<String, Error> {
-        let (original, fence) = match self.dialect {
-            // Without a fence, these two copy each value's expression into all of its uses.
-            Dialect::Sqlite => (None, " LIMIT -1 OFFSET 0"),
-            Dialect::Postgres => (None, " OFFSET 0"),
-            Dialect::DuckDb => (Some("struct_pack(*COLUMNS(*)) AS original"), ""),
-            Dialect::Spark => (Some("struct(t.*) AS original"), ""),
+        let original = match self.dialect {
+            Dialect::Sqlite | Dialect::Postgres => None,
+            Dialect::DuckDb => Some("struct_pack(*COLUMNS(*)) AS original"),
+            Dialect::Spark => Some("struct(t.*) AS original"),
         };
         let last_readers = self.last_readers(results);
         let mut carried: Vec<&str> = original.iter().map(|_| "original").collect();
@@ -205,7 +203,7 @@ impl Query {
                 .collect::<Vec<_>>()
                 .join(",\n");
             let kept = kept.map(|kept| format!(" {kept},")).unwrap_or_default();
-            let ending = format!("{from}{fence}");
+            let ending = from + self.dialect.fence();
             let body = indent(&format!(
                 "SELECT{kept}\n{}\n{}",
                 indent(&values),
