@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ._native import Column, arrow_columns, text_of
+from ._native import Column, arrow_columns, factorize, text_of
 
 LARGEST_EXACT = 2**53
 EPOCH = dt.datetime(1970, 1, 1, tzinfo=dt.UTC)
@@ -67,7 +67,8 @@ def of_polars(series: Any) -> Column:
         return of_objects(series.to_list())
     if series.dtype.is_nested():
         return unsupported(len(series))
-    return only_column(series.to_frame())
+    # A frame's own stream would first copy its chunks into one.
+    return only_column(series.to_frame().to_struct())
 
 
 def of_pandas(series: Any) -> Column:
@@ -75,6 +76,8 @@ def of_pandas(series: Any) -> Column:
     dtype = series.dtype
     if isinstance(dtype, np.dtype):
         return of_numpy(series.to_numpy())
+    if getattr(dtype, "storage", None) == "python":
+        return of_numpy(np.asarray(series))
     if dtype.name == "category":
         return coded(series.array.codes, column_of(dtype.categories), dtype.ordered)
     if getattr(dtype, "storage", None) == "pyarrow":
@@ -95,8 +98,14 @@ def of_numpy(array: NDArray[Any]) -> Column:
     if array.ndim != 1:
         raise ValueError(f"a column must have one dimension, not {array.ndim}")
     kind = array.dtype.kind
-    if kind in "OUST" or np.ma.is_masked(array):
+    if kind in "UST" or np.ma.is_masked(array):
         return of_objects(array.tolist())
+    if kind == "O":
+        # Rows mostly share a few objects, which their addresses tell apart fastest.
+        objects = np.ascontiguousarray(array)
+        places, rows = factorize(np.frombuffer(objects.data, np.uintp))
+        shared = objects[np.frombuffer(rows, np.int32)]
+        return of_objects(shared.tolist(), np.frombuffer(places, np.int32))
     if kind == "b":
         return coded(array, Column.texts(["false", "true"], "bool"))
     if kind in "iuf":
@@ -119,13 +128,14 @@ def in_seconds(moments: NDArray[np.datetime64]) -> NDArray[np.float64]:
     return seconds
 
 
-def of_objects(values: list[object]) -> Column:
+def of_objects(values: list[object], rows: NDArray[np.int32] | None = None) -> Column:
+    """``rows`` has each row's index among the values, unless each has its own."""
     try:
         places = {value: place for place, value in enumerate(dict.fromkeys(values))}
     except TypeError:
-        return unsupported(len(values))
+        return unsupported(len(values if rows is None else rows))
     codes = np.fromiter(map(places.__getitem__, values), np.int32, len(values))
-    return of_distinct(list(places), codes)
+    return of_distinct(list(places), codes if rows is None else codes.take(rows))
 
 
 def of_distinct(distinct: list[Any], codes: NDArray[np.integer[Any]]) -> Column:

@@ -35,7 +35,7 @@ class Labels:
         """Texts, if a class is none of the target's own values, as after ``recode``."""
         is_pandas = is_of(target, "pandas", "Series")
         try:
-            if is_pandas:
+            if is_pandas and target.dtype.name not in ("str", "string"):
                 is_category = target.dtype.name == "category"
                 distinct = target.dtype.categories if is_category else target.unique()
                 known = by_level(distinct, column_of(target.__class__(distinct)))
@@ -47,7 +47,8 @@ class Labels:
                 values = [PARSERS[column.python_type](name) for name in classes]
         except (KeyError, ValueError, ArithmeticError):
             return cls(classes)
-        return cls(values, target.dtype if is_of(target, "polars", "Series") else None)
+        is_series = is_pandas or is_of(target, "polars", "Series")
+        return cls(values, target.dtype if is_series else None)
 
 
 def by_level(values: Iterable[Any], column: Column) -> dict[str | None, Any]:

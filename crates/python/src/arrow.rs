@@ -1,14 +1,17 @@
 //! The columns of an Arrow C stream, with the kinds that their types declare.
 
+use std::collections::hash_map::Entry;
 use std::ffi::CStr;
 
 use arrow_array::cast::AsArray;
 use arrow_array::ffi_stream::{FFI_ArrowArrayStream, RecordBatchStreamReader};
 use arrow_array::types::*;
 use arrow_array::{Array, ArrayRef, RecordBatchReader};
+use arrow_data::{MAX_INLINE_VIEW_LEN, validate_string_view};
 use arrow_schema::{ArrowError, DataType, TimeUnit};
 use clearcut_commands::model::dataset::Kind;
 use clearcut_commands::model::{Error, ErrorKind};
+use foldhash::HashMap;
 use pyo3::prelude::*;
 use pyo3::types::PyCapsule;
 
@@ -93,6 +96,9 @@ impl Chunks {
         let numbers = |cells| Cells::Quantities(Kind::Numeric, cells);
         let times = |cells| Cells::Quantities(Kind::Time, cells);
         let dates = |cells| Cells::Quantities(Kind::Date, cells);
+        if self.data_type == Utf8View {
+            return self.views();
+        }
         let arrays = self.arrays.iter();
         // Importing checks nothing, and the accessors trust every offset.
         (arrays
@@ -140,7 +146,6 @@ impl Chunks {
             ),
             Utf8 => Cells::of_texts(arrays.flat_map(|it| it.as_string::<i32>())),
             LargeUtf8 => Cells::of_texts(arrays.flat_map(|it| it.as_string::<i64>())),
-            Utf8View => Cells::of_texts(arrays.flat_map(|it| it.as_string_view())),
             Dictionary(..) => self.categories()?,
             _ => numbers(vec![f64::NAN; self.len()]),
         })
@@ -182,6 +187,29 @@ impl Chunks {
             let ticks: i64 = ticks.into();
             (ticks / second) as f64 + (ticks % second) as f64 / second as f64
         })
+    }
+
+    /// A short text lies wholly in its view, so only the first of equal views is checked and read.
+    fn views(&self) -> Result<Cells, Error> {
+        let (mut dictionary, mut short) = (Dictionary::default(), HashMap::default());
+        let mut codes = Vec::with_capacity(self.len());
+        for array in self.arrays.iter().map(|it| it.as_string_view()) {
+            for (row, &view) in array.views().iter().enumerate() {
+                let mut read = || {
+                    validate_string_view(&[view], array.data_buffers()).map_err(unreadable)?;
+                    Ok::<_, Error>(dictionary.code(array.value(row)))
+                };
+                codes.push(match short.entry(view) {
+                    _ if array.is_null(row) => MISSING,
+                    Entry::Occupied(known) => *known.get(),
+                    Entry::Vacant(new) if view as u32 <= MAX_INLINE_VIEW_LEN => {
+                        *new.insert(read()?)
+                    }
+                    Entry::Vacant(_) => read()?,
+                });
+            }
+        }
+        Ok(Cells::Levels(Kind::Nominal, dictionary.into_texts(), codes))
     }
 
     /// Each chunk may have a dictionary of its own.

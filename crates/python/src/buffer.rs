@@ -1,6 +1,7 @@
 //! NumPy's columns, through the buffer protocol.
 
 use clearcut_commands::model::dataset::Kind;
+use foldhash::HashMap;
 use pyo3::buffer::{Element, PyBuffer, PyUntypedBuffer};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
@@ -40,6 +41,20 @@ fn integers<T: Element + Into<i128>>(vector: &Vector<T>) -> Cells {
     let number = |whole: T| i64::try_from(whole.into()).unwrap_or(i64::MAX) as f64;
     let exact = || vector.iter().map(|whole| Some(whole.into()));
     Cells::of_integers(vector.iter().map(number).collect(), exact)
+}
+
+/// Each key's index among the distinct ones, and the first row of each of those, as 32-bit integers.
+#[pyfunction]
+pub(crate) fn factorize(keys: PyBuffer<usize>) -> PyResult<(Vec<u8>, Vec<u8>)> {
+    let (keys, mut codes, mut rows) = (Vector::new(keys)?, HashMap::default(), Vec::new());
+    let code = |(row, key): (usize, usize)| {
+        *codes.entry(key).or_insert_with(|| {
+            rows.push((row as u32).to_ne_bytes());
+            (rows.len() as u32 - 1).to_ne_bytes()
+        })
+    };
+    let codes = Vec::from_iter(keys.iter().enumerate().map(code));
+    Ok((codes.into_flattened(), rows.into_flattened()))
 }
 
 pub(crate) struct Vector<T>(PyBuffer<T>);

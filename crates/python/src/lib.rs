@@ -19,6 +19,7 @@ mod table;
 mod _native {
     #[pymodule_export]
     use crate::{
+        buffer::factorize,
         commands::{
             choose, compare, describe, learners, metrics, program, take_options, train, train_in,
         },

@@ -169,6 +169,34 @@ def test_masks_records_and_empty_objects():
     assert columns(pl.DataFrame({"x": [None] * 2, "y": [1, 2]}))["x"]["missing"] == 2
 
 
+LEVELS = ["a", None, "twelve bytes", "thirteen byte", "thirteen bytE", "é", "a"]
+
+
+@pytest.mark.parametrize(
+    "column",
+    [
+        pl.concat([pl.Series(LEVELS)] * 2, rechunk=False),
+        pl.Series(["z", *LEVELS, *LEVELS])[1:],
+        pd.Series(LEVELS * 2, dtype="string[python]"),
+        # Equal texts that are different objects, and not side by side in memory.
+        np.array([[it and "".join(it), 0] for it in LEVELS * 2], object)[::-1, 0],
+    ],
+    ids=["chunks", "slice", "pandas", "objects"],
+)
+def test_equal_texts_are_one_level_however_they_are_held(column):
+    expected = columns({"x": LEVELS * 2})["x"]
+    assert (expected["distinct"], expected["missing"]) == (5, 2)
+    assert columns({"x": column})["x"] == expected
+
+
+@pytest.mark.parametrize("length", [2, 20])
+def test_a_view_of_bytes_that_are_no_text_is_refused(length):
+    raw = pa.array([b"a", b"\xff" * length], pa.binary_view())
+    spoilt = pa.Array.from_buffers(pa.string_view(), 2, raw.buffers())
+    with pytest.raises(cc.ClearcutError, match="cannot be read"):
+        cc.describe(pa.table({"x": spoilt}))
+
+
 def test_keywords_may_hold_the_values_of_their_columns(weather, tmp_path):
     weights = np.arange(14) % 3
     cc.train(weather.assign(w=weights), "play", weight="w", output=tmp_path / "named")
