@@ -103,11 +103,12 @@ impl Counting<'_> {
             "WHERE x IS NULL OR x BETWEEN low AND high",
         );
 
+        // With the bin last, most keys would collide in Spark's fast hash table.
         let (block, grouping) = match self.sums {
             Sums::Classes(classes) if classes > CLASSES_A_ROW => {
-                ("block", "GROUP BY id, bin, block")
+                ("block", "GROUP BY bin, id, block")
             }
-            _ => ("0", "GROUP BY id, bin"),
+            _ => ("0", "GROUP BY bin, id"),
         };
         let keys = ["id", "bin", block, "min(x)", "max(x)", "count(*)"].map(str::to_owned);
         let mut purpose = format!("counting {}", self.name);
