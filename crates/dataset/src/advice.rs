@@ -66,6 +66,7 @@ impl Advice {
     }
 
     /// The same advice, about the setting `to` wherever it was about `from`.
+    #[doc(hidden)]
     pub fn renaming(mut self, from: &str, to: &'static str) -> Self {
         for (name, _) in self.settings.iter_mut().filter(|(name, _)| *name == from) {
             *name = to;

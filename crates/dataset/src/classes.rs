@@ -9,6 +9,7 @@ pub(crate) const MOST_CLASSES: usize = 1_000;
 
 impl Classes {
     /// Fails if this many classes are past the limit of 1,000.
+    #[doc(hidden)]
     pub fn check_count(count: usize) -> Result<(), Error> {
         match count {
             ..=MOST_CLASSES => Ok(()),

@@ -111,16 +111,19 @@ impl Conventions {
     }
 
     /// The currency, `%` or unit that a column's numbers were written with.
+    #[doc(hidden)]
     pub fn unit(&self, column: &str) -> Option<&str> {
         self.spelling(column).unit.as_deref()
     }
 
     /// The names down to a column that was a struct's field, from the outermost.
+    #[doc(hidden)]
     pub fn path(&self, column: &str) -> Option<&[String]> {
         Some(&self.spelling(column).path[..]).filter(|path| !path.is_empty())
     }
 
     /// The character between cells, if the table was delimited text.
+    #[doc(hidden)]
     pub fn delimiter(&self) -> Option<char> {
         self.delimiter
     }

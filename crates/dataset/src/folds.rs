@@ -248,6 +248,7 @@ impl<T: Target> Folds<T> {
     }
 
     /// The weight that no fold holds out. It is 0 but for a holdout and for folds by time.
+    #[doc(hidden)]
     pub fn never_held_out(&self) -> f64 {
         match self.is_forward {
             true => (self.rest_of(self.weights_in(&self.shares[self.start_of(1)..])))

@@ -62,6 +62,7 @@ impl Table {
 
     /// This table with these columns never [taken for free text](Self::free_text), as if
     /// [`Reader::nominal`](crate::Reader::nominal) had named them.
+    #[doc(hidden)]
     pub fn keeping_levels(
         &self,
         names: impl IntoIterator<Item: AsRef<str>>,
@@ -82,6 +83,7 @@ impl Table {
     }
 
     /// Whether any column is free text, or [looks like it](Self::free_text).
+    #[doc(hidden)]
     pub fn has_text(&self) -> bool {
         let mut all = self.columns.iter().chain(self.texts.iter());
         all.any(Column::is_text) || !self.free_text().is_empty()
@@ -98,6 +100,7 @@ impl Table {
 impl Column {
     /// This column as free text: its levels, or its quantities as they print.
     #[must_use]
+    #[doc(hidden)]
     pub fn to_text(&self) -> Self {
         let (field, rows) = (self.field(), 0..self.len());
         let quantity = |row: usize| {

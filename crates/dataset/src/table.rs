@@ -223,17 +223,6 @@ impl Table {
         })
     }
 
-    /// This table with these columns to be learned from even if they are identifiers, as
-    /// [`Reader::keep`](crate::Reader::keep) does for a file.
-    pub fn keeping(&self, names: impl IntoIterator<Item: AsRef<str>>) -> Result<Self, Error> {
-        let name = |at: usize| self.columns[at].field().name().to_owned();
-        let named = self.positions(names)?.into_iter().map(name);
-        Ok(Self {
-            kept: self.kept.iter().cloned().chain(named).collect(),
-            ..self.clone()
-        })
-    }
-
     /// This table with one weight a row. Weights are frequencies: 2 is two rows, and 0 is none.
     pub fn with_weights(&self, weights: impl IntoIterator<Item = f64>) -> Result<Self, Error> {
         let weights: Arc<[f64]> = weights.into_iter().collect();

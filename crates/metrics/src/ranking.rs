@@ -128,6 +128,7 @@ impl Ranking {
     }
 
     /// How many different scores it holds, which is what its memory follows.
+    #[doc(hidden)]
     pub fn distinct_scores(&self) -> usize {
         self.steps.len()
     }

@@ -24,6 +24,7 @@ pub fn replace_file<T>(
 
 /// Fails now where [`replace_file`] would fail after the work: `path` is a folder or a read-only
 /// file, or its folder is absent or takes no files.
+#[doc(hidden)]
 pub fn check_replaceable(path: impl AsRef<Path>) -> Result<(), Error> {
     let path = path.as_ref();
     let draft = Draft::of(path);

@@ -109,6 +109,7 @@ impl<'a> Reasons<'a> {
 
     /// Costs are compared in whole grains, this many to a point, so that rounding errors neither
     /// make a reason nor break a tie. No cost is over a billion of them.
+    #[doc(hidden)]
     pub fn grains(&self) -> f64 {
         self.grains
     }

@@ -104,6 +104,7 @@ impl RuleList {
 
     /// For each row, the index of each rule that has a say on it, and how much of the row that
     /// takes. It tries every rule, so ask [`fired_rules`](crate::Model::fired_rules) first.
+    #[doc(hidden)]
     pub fn shares(&self, table: &Table) -> Result<Vec<Vec<(usize, f64)>>, Error> {
         let inputs = Inputs::new(&self.schema, self.schema.task(), self.used_columns())?;
         let mut shares = vec![Vec::new(); table.len()];
@@ -119,6 +120,7 @@ impl RuleList {
     /// For each row and the rule that [fired](crate::Model::fired_rules) for it, why it counts as
     /// meeting a condition that is not true of it, such as "age is missing, so the surrogate income
     /// decided". `None` if it meets the rule as printed.
+    #[doc(hidden)]
     pub fn excuses(
         &self,
         table: &Table,

@@ -237,6 +237,7 @@ impl Schema {
     }
 
     /// Says which class is the [positive](Self::positive) one, if nobody named it.
+    #[doc(hidden)]
     pub fn note_on_positive(&self) -> Option<Note> {
         let class = self
             .positive()

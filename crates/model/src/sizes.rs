@@ -48,6 +48,7 @@ impl Sizes {
     }
 
     /// The texts given to [`listed`](Self::listed).
+    #[doc(hidden)]
     pub fn listed_options(&self) -> &'static [&'static str] {
         self.listed
     }
@@ -58,6 +59,7 @@ impl Sizes {
     }
 
     /// The options for a model of at most this many terms, if the learner has any.
+    #[doc(hidden)]
     pub fn options_for(&self, terms: usize) -> Option<String> {
         self.options.map(|options| options(terms))
     }

@@ -54,6 +54,7 @@ pub fn wrap(text: &str, indent: &str, hanging: &str) -> String {
 }
 
 /// What stands beside a leaf's mean, such as "spread 0.42, 90 rows".
+#[doc(hidden)]
 pub fn spread_and_rows(targets: Moments) -> String {
     let (spread, weight) = (targets.spread(), targets.weight());
     let rows = if weight == 1.0 { "row" } else { "rows" };

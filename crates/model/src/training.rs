@@ -110,6 +110,7 @@ impl Training {
     }
 
     /// Whether any column was given a direction.
+    #[doc(hidden)]
     pub fn has_directions(&self) -> bool {
         !self.constraints.directions.is_empty()
     }

@@ -132,6 +132,7 @@ impl ClassNames {
 
 /// The one of `classes` that a user means by `label`, as a [`Judge`](crate::Judge) takes it: `1`
 /// may stand for `1.0` or `True`.
+#[doc(hidden)]
 pub fn class_named<'a>(classes: &'a [String], label: &str) -> Result<&'a str, Error> {
     Ok(&classes[ClassNames::declared(classes).require(label)?])
 }

@@ -70,6 +70,7 @@ impl Judge {
     }
 
     /// The positive class, if one was named.
+    #[doc(hidden)]
     pub fn named_positive(&self) -> Option<&str> {
         self.positive.as_deref()
     }
@@ -105,6 +106,7 @@ impl Judge {
     /// Ranks a model's rows by their log-odds to about three digits, so that there are curves and
     /// areas, near enough, while memory does not grow with the number of batches.
     #[must_use]
+    #[doc(hidden)]
     pub fn rounded_scores(self) -> Self {
         Self {
             rounds_scores: true,

@@ -156,6 +156,7 @@ impl Validation {
     }
 
     /// As [`visible`](Self::visible), for either kind of target.
+    #[doc(hidden)]
     pub fn any_visible<T: Target>(&self, data: &Dataset<T>) -> Result<Dataset<T>, Error> {
         let data = match self.whole_rows {
             true => data.in_whole_rows(),

@@ -124,6 +124,7 @@ impl Chosen {
 impl Outcome<Chosen> {
     /// Adds the call of `train` that makes the same model, in the front end's own words.
     #[must_use]
+    #[doc(hidden)]
     pub fn with_command(mut self, command: String) -> Self {
         self.result.command = Some(command);
         self

@@ -235,6 +235,7 @@ fn ranges(field: &Field, cells: &[(f64, Counts)]) -> Vec<(String, Counts)> {
 /// ```
 /// assert_eq!(clearcut_dataset::tenths(&[1.0, 2.0, 95.0, 1.0, 1.0]), [0..2, 2..3, 3..5]);
 /// ```
+#[doc(hidden)]
 pub fn tenths(weights: &[f64]) -> Vec<Range<usize>> {
     let width = weights.iter().sum::<f64>() / BANDS;
     let widths = |rows: f64| (rows / width + 1e-9).floor();

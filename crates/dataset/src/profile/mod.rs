@@ -159,6 +159,7 @@ impl Table {
     }
 
     /// As [`findings`](Self::findings), with `target` as classes or as a number.
+    #[doc(hidden)]
     pub fn findings_for_task(&self, target: &str, task: Task) -> Result<Vec<Finding>, Error> {
         if task == Task::Classification {
             return self.findings(Some(target));

@@ -182,6 +182,7 @@ impl Reader {
     }
 
     /// When [`scoring`](Self::scoring), also reads a column as this field, if the file has it.
+    #[doc(hidden)]
     pub fn optional(mut self, field: &Field) -> Self {
         self.0.optional.push(field.clone());
         self

@@ -48,7 +48,7 @@ fn an_identifier_is_left_out_unless_it_is_kept() {
         .unwrap();
     let left_out = whole.iter().map(|it| (it.column(), it.is_left_out()));
     assert_eq!(Vec::from_iter(left_out), [("n", false), ("name", true)]);
-    let held = read(&text).keeping(["N"]).unwrap();
+    let held = reader.read_table(&read(&text)).unwrap();
     assert_eq!(held.findings(Some("class")).unwrap(), whole);
     let survey = reader.survey_from(text.as_bytes(), None).unwrap();
     assert_eq!(survey.findings(), whole);

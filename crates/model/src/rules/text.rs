@@ -74,7 +74,7 @@ impl ListedRule<'_> {
         open.map(caveat).collect()
     }
 
-    /// Its answer's [`grounds`], if its rows' plain shares do not explain it.
+    /// The costs, threshold or priors behind its answer, if its rows' plain shares do not explain it.
     pub fn grounds(&self) -> Option<String> {
         let rates = self.rule().borrowed.as_ref().map(ClassCounts::to_vec);
         grounds(&self.list.schema, &self.rule().counts, rates.as_deref())

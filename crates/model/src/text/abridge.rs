@@ -11,6 +11,7 @@ const KEPT: usize = 6;
 
 /// `text` with each long list of levels cut short, as in `in {a, b, c, d, e, f, …}`. With `{:#}`,
 /// a diagram, rule list or working prints its lists so.
+#[doc(hidden)]
 pub fn abridged(text: &str) -> Cow<'_, str> {
     let (mut short, mut copied) = (String::new(), 0);
     for (at, opening) in text.match_indices("in {") {

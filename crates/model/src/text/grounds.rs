@@ -5,6 +5,7 @@ use crate::{ClassCounts, Item, Schema};
 /// What must stand beside an answer for it to make sense, such as "bad: 21.0%, over the break-even
 /// of 16.7%". It comes from the training `counts`, or from `rates` that were estimated from them.
 /// `None` if the answer is simply the commonest class of the counts.
+#[doc(hidden)]
 pub fn grounds(schema: &Schema, counts: &ClassCounts, rates: Option<&[f64]>) -> Option<String> {
     let training = schema.training();
     let is_plain =

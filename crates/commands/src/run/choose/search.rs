@@ -20,6 +20,7 @@ const AMPLE: usize = 10;
 /// [`Choose`](super::Choose) at its defaults, as a learner of classes or of numbers, so that the
 /// choosing itself can be cross-validated.
 #[derive(Clone, Debug)]
+#[doc(hidden)]
 pub struct Chooser<T = Classes>(PhantomData<T>);
 
 impl<T> Default for Chooser<T> {
