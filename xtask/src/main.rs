@@ -7,6 +7,6 @@ mod verify;
 fn main() -> anyhow::Result<()> {
     match std::env::args().nth(1).as_deref() {
         Some("verify") => verify::run(),
-        _ => forward::to_chores("dev"),
+        _ => forward::to_chores("test"),
     }
 }

@@ -30,9 +30,12 @@ pub(crate) fn clearcut() -> Result<PathBuf> {
     let shell = Shell::new()?;
     shell.change_dir(root());
     let cargo = env!("CARGO");
-    cmd!(shell, "{cargo} build --quiet --package clearcut")
-        .quiet()
-        .run()?;
+    cmd!(
+        shell,
+        "{cargo} build --quiet --profile test --package clearcut"
+    )
+    .quiet()
+    .run()?;
     Ok(metadata()?.target_directory.join("debug/clearcut"))
 }
 
