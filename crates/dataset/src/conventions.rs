@@ -63,7 +63,20 @@ impl Conventions {
     ///
     /// Text is trimmed, normalised and recoded. It matches a level exactly, or else the only one
     /// that differs in letter case or is the same number. A number for a date or a time is its cell.
+    #[inline]
     pub fn encode(&self, field: &Field, value: Value<'_>) -> Result<Option<f64>, Error> {
+        match (field.kind(), value.0) {
+            // Nearly every cell that a service scores is one of these.
+            (Kind::Numeric, Raw::Number(number))
+                if number.is_finite() && self.missing.is_empty() && self.columns.is_empty() =>
+            {
+                Ok(Some(number + 0.0))
+            }
+            _ => self.interpret(field, value),
+        }
+    }
+
+    fn interpret(&self, field: &Field, value: Value<'_>) -> Result<Option<f64>, Error> {
         let rewriter = self.rewriter(field.name());
         let cell = match value.0 {
             Raw::Missing => return Ok(Some(f64::NAN)),
