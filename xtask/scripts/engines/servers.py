@@ -86,6 +86,8 @@ def spark(megabytes: int = 1024) -> Any:
         .config("spark.driver.host", "127.0.0.1")
         .config("spark.driver.memory", "2g")
         .config("spark.ui.enabled", "false")
+        # It would keep a thousand queries' plans, which can fill the driver's memory.
+        .config("spark.sql.ui.retainedExecutions", "1")
         .config("spark.ui.showConsoleProgress", "false")
         .config("spark.log.level", "OFF")
         .config("spark.sql.shuffle.partitions", "2")
