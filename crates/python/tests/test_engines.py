@@ -61,7 +61,7 @@ def test_faults_name_their_cause(database):
 
 def test_a_lost_connection_gives_no_model(database, tmp_path):
     def lose(query):
-        if "GROUP BY id" in query:
+        if "GROUP BY bin" in query:
             database.close()
 
     with pytest.raises(cc.ClearcutError, match="failed while counting.*closed"):
