@@ -99,7 +99,7 @@ impl Likelihood {
     }
 }
 
-/// The inner loop runs along one class and has no branch, so it compiles to vector instructions.
+/// The inner loops run along one class and have no branch, so they compile to vector instructions.
 #[inline]
 fn add_terms<T: Copy>(
     cells: &[f64],
@@ -107,10 +107,16 @@ fn add_terms<T: Copy>(
     classes: impl Iterator<Item = T>,
     term: impl Fn(T, f64) -> f64,
 ) {
+    let has_gaps = cells.iter().fold(false, |any, cell| any | cell.is_nan());
     for (scores, class) in scores.chunks_mut(cells.len()).zip(classes) {
-        for (score, &cell) in scores.iter_mut().zip(cells) {
-            let term = term(class, cell);
-            *score += if cell.is_nan() { 0.0 } else { term };
+        let pairs = scores.iter_mut().zip(cells);
+        if has_gaps {
+            for (score, &cell) in pairs {
+                let term = term(class, cell);
+                *score += if cell.is_nan() { 0.0 } else { term };
+            }
+        } else {
+            pairs.for_each(|(score, &cell)| *score += term(class, cell));
         }
     }
 }
