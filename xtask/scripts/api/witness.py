@@ -2,7 +2,8 @@
 
 It calls each function with the types that it took and gave, implements each trait, and demands each
 trait implementation with its associated types. So it compiles against a later version just when a
-user's program would, wherever an item has moved to and however general it has become.
+user's program would, wherever an item has moved to and however general it has become. It is only
+type-checked, and never run.
 """
 
 import json
@@ -229,14 +230,14 @@ class Crate:
                 self.call(f"<This as {path}>::{name}", member, [this], given),
             )
             if kind == "assoc_const":
-                body += f"const {name}: {self.type(inner['type'])} = todo!(); "
+                body += f"const {name}: {self.type(inner['type'])} = unreachable!(); "
             else:
                 names, asked = self.generics(inner["generics"])
                 inputs = listed(
                     f"{'self' if arg == 'self' else '_'}: {self.type(type)}"
                     for arg, type in inner["sig"]["inputs"]
                 )
-                body += f"fn {name}<{listed(names)}>({inputs}) -> {self.type(inner['sig']['output'])} where {asked} {{ todo!() }} "
+                body += f"fn {name}<{listed(names)}>({inputs}) -> {self.type(inner['sig']['output'])} where {asked} {{ unreachable!() }} "
         if not any(
             "generic" in each["inner"]["impl"]["for"]
             for each in self.items(it["implementations"])
