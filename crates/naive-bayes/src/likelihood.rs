@@ -107,6 +107,7 @@ fn add_terms<T: Copy>(
     classes: impl Iterator<Item = T>,
     term: impl Fn(T, f64) -> f64,
 ) {
+    // `any` would stop early, and so not be vectorised.
     let has_gaps = cells.iter().fold(false, |any, cell| any | cell.is_nan());
     for (scores, class) in scores.chunks_mut(cells.len()).zip(classes) {
         let pairs = scores.iter_mut().zip(cells);
